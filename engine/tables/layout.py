@@ -1,0 +1,153 @@
+"""Finding the header and the records in a grid that may also hold titles, gaps and totals."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError
+from engine.tables.words import HEADER_WORDS, SUMMARY, plain
+
+Rows = list[list[str]]
+TOP_ROWS = 60
+"""How many rows are looked at to find the header."""
+
+_FIGURE = re.compile(r"[-+−]?[\d.,:/ -]*\d[\d.,:/ TZ+-]*([eE][-+]?\d+)?\s*%?|[-+−]")
+_UNIT = re.compile(r"[(\[（].*[)\]）]")
+
+
+class Records(NamedTuple):
+    cells: pd.DataFrame
+    header_row: int | None
+    set_aside: dict[str, int]
+
+
+class Header(NamedTuple):
+    """Records start at row `start`, counted from 0. `names` is empty if the file has no header."""
+
+    start: int
+    names: list[str]
+
+
+def find_header(rows: Rows, header_row: int | None) -> Header:
+    """Take the given row, or else the first wide row that reads most like a list of names."""
+    rows = [[cell.strip() for cell in row] for row in rows]
+    if header_row is not None:
+        if not 0 <= header_row <= len(rows):
+            raise InputError(f"The header row must be from 0 (no header) to {len(rows)}.")
+        return Header(header_row, rows[header_row - 1] if header_row else [])
+    filled = [sum(map(bool, row)) for row in rows]
+    if not any(filled):
+        raise InputError("It is empty. Export it again.")
+    usual = np.median([count for count in filled[len(rows) // 2 :] if count] or [max(filled)])
+    wide = [number for number, count in enumerate(filled) if count > usual / 2][:12]
+    merits = [_merit(rows[number], rows[number + 1 :]) for number in wide]
+    # A row of data can be rich in distinct words too, so a later row must hold known headers to win,
+    # unless what stands above it is plainly narrower.
+    best = 0
+    for place in range(1, len(wide)):
+        narrower = filled[wide[best]] < filled[wide[place]] - (not rows[wide[best]][0])
+        beats = merits[place].known > merits[best].known + (not narrower) and merits[place].only_names
+        follows_gap = not filled[wide[place] - 1] and not merits[best].known and place == best + 1
+        if beats or (narrower and merits[place].only_names and (follows_gap or _is_caption(rows[wide[best]]))):
+            best = place
+    number = wide[best]
+    if not merits[best].known and _is_record(rows[number], rows[number + 1 :]):
+        return Header(number, [])
+    return Header(number + 1, rows[number])
+
+
+class _Merit(NamedTuple):
+    known: int
+    only_names: bool
+
+
+def _merit(row: list[str], below: Rows) -> _Merit:
+    known = len({plain(cell) for cell in row} & HEADER_WORDS)
+    return _Merit(known, not any(map(_FIGURE.fullmatch, row)) and not _recurs_in_place(row, below))
+
+
+def _is_caption(row: list[str]) -> bool:
+    """Export details ("Created:, 1 May") and group names over merged cells leave much of a row empty."""
+    filled = sum(map(bool, row))
+    return filled <= 2 or filled <= len(row) * 2 / 3
+
+
+def _recurs_in_place(row: list[str], below: Rows) -> bool:
+    words = [(place, cell) for place, cell in enumerate(row) if cell and not _FIGURE.fullmatch(cell)]
+    return any(other[place : place + 1] == [cell] for other in below if other != row for place, cell in words)
+
+
+def _is_record(row: list[str], below: Rows) -> bool:
+    if not row[0]:
+        return False  # the corner of a matrix, or an unnamed index
+    words = {cell for cell in row if cell and not _FIGURE.fullmatch(cell)}
+    has_figure = any(map(_FIGURE.fullmatch, row))
+    recurs = any(words.intersection(other) for other in below)
+    return _recurs_in_place(row, below) or (has_figure and (recurs or not words))
+
+
+def unique_names(headers: Iterable[object]) -> list[str]:
+    """Tidy headers, and number those that are blank or repeated."""
+    names: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for place, header in enumerate(headers, 1):
+        name = stem = " ".join(unicodedata.normalize("NFC", str(header)).split()) or f"column {place}"
+        while name in names:
+            repeats[stem] += 1
+            name = f"{stem} ({repeats[stem] + 1})"
+        names[name] = None
+    return list(names)
+
+
+def records(body: pd.DataFrame, header: Header) -> Records:
+    """Name the text cells under a header, and drop the rows that are not records."""
+    headers = (header.names + [""] * body.shape[1])[: body.shape[1]]
+    stripped = {
+        name: body.iloc[:, place].str.strip() for place, name in enumerate(unique_names(headers))
+    }
+    cells = pd.DataFrame({name: column.mask(column == "") for name, column in stripped.items()})
+    filled = cells.notna().to_numpy()
+    used = filled.any(axis=0) | np.array([bool(name) for name in headers], dtype=bool)
+    cells, filled = cells.loc[:, used], filled[:, used]
+    if not filled.any():
+        return Records(cells.iloc[:0], header.start, {})
+
+    empty = ~filled.any(axis=1)
+    names = [name for name, keep in zip(headers, used, strict=True) if keep]
+    kinds = {
+        "repeated headers": _repeated_headers(cells, names),
+        "rows of totals, units or notes": _summaries(cells, np.flatnonzero(~empty)),
+    }
+    unwanted = np.logical_or.reduce([empty, *kinds.values()])
+    if unwanted.any():
+        cells = cells[~unwanted].reset_index(drop=True)
+    counts = {reason: int(rows.sum()) for reason, rows in kinds.items() if rows.any()}
+    return Records(cells, header.start if header.names else 0, counts)
+
+
+def _repeated_headers(cells: pd.DataFrame, names: list[str]) -> np.ndarray:
+    """Exports that were pasted together repeat their header."""
+    repeated = (cells.iloc[:, -1] == names[-1]).to_numpy(copy=True)
+    repeated[repeated] = (cells[repeated].fillna("") == names).all(axis="columns")
+    return repeated
+
+
+def _summaries(cells: pd.DataFrame, filled_rows: np.ndarray) -> np.ndarray:
+    """Totals and notes sit at either end of a table; labelled subtotals may sit anywhere."""
+    found = np.zeros(len(cells), dtype=bool)
+    ends = {*filled_rows[:2], *filled_rows[-6:]}
+    subtotals = np.flatnonzero(cells.iloc[:, 0].isin(["小计", "小計", "Subtotal"]))
+    rows = sorted(ends.union(subtotals))
+    for number, row in zip(rows, cells.iloc[rows].fillna("").to_numpy().tolist(), strict=True):
+        label, *others = (cell for cell in row if cell)
+        has_gaps = len(others) + 1 < len(row)
+        only_figures = all(_FIGURE.fullmatch(cell) or _UNIT.fullmatch(cell) for cell in others)
+        is_total = plain(label) in SUMMARY and only_figures and (has_gaps or number == filled_rows[-1])
+        is_units = number == filled_rows[0] and all(map(_UNIT.fullmatch, [label, *others]))
+        found[number] = is_total or is_units or label.startswith("```")
+    return found
