@@ -40,4 +40,5 @@ OUTCOMES = Limit(20, "different results", "Choose a column of marks, or one with
 TALLY_CELLS = Limit(
     100_000_000, "values × classes in one column", "Round the numbers, or check which column is the class."
 )
+TREE_CELLS = Limit(200_000_000, "nodes × classes in a tree", "Leave out columns with very many distinct values.")
 SWARM_CELLS = Limit(100_000_000, "particles × nodes", "Use fewer particles.")
