@@ -1,0 +1,153 @@
+"""The default swarm: a discrete PSO whose particles really copy from the bests, and then search."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.compiled import compiled
+from engine.swarm.graph import Graph, below, chance, dice_of, energy, members_of, shuffled
+from engine.swarm.moves import propagated, search
+from engine.swarm.reduction import reduced
+from engine.swarm.settings import Pulls, Snapshot, SwarmSettings
+
+_DISTURBED = 0.05
+
+
+def improved_swarm(full: Graph, settings: SwarmSettings) -> Iterator[Snapshot]:
+    dice = dice_of(settings.seed)
+    graph, places = reduced(full)
+    positions = [propagated(graph, dice) for _ in range(settings.population)]
+    own_bests = [position.copy() for position in positions]
+    velocities = np.zeros((len(positions), graph.size), bool)
+    energies = np.array([energy(graph, position) for position in positions])
+    best = positions[energies.argmin()].copy()
+    # What the reduction has already given up.
+    settled = energy(full, best[places]) - energies.min()
+    yield Snapshot(best[places], energies.min() + settled, energies + settled)
+
+    for round_number in range(settings.round_count):
+        for particle, (position, own_best) in enumerate(zip(positions, own_bests, strict=True)):
+            changed = _fly(graph, position, velocities[particle], own_best, best, settings.pulls, dice)
+            search(graph, position, changed if round_number else shuffled(graph.size, dice), best, dice)
+            energies[particle] = energy(graph, position)
+            adopt(graph, own_best, position)
+            adopt(graph, best, own_best)
+        yield Snapshot(best[places], energy(graph, best) + settled, energies + settled)
+
+
+@compiled
+def _fly(
+    graph: Graph,
+    position: np.ndarray,
+    velocity: np.ndarray,
+    own_best: np.ndarray,
+    best: np.ndarray,
+    pulls: Pulls,
+    dice: np.ndarray,
+) -> np.ndarray:
+    """V ← ζ(ωV + c1·r1·(P ⊕ X) + c2·r2·(G ⊕ X)) with ζ = 2·sigmoid − 1, then a disturbance.
+
+    Where V is 1 the node copies its label from P or G, whichever pulls harder; if neither pulls, its
+    momentum disturbs it. Returns the nodes that changed, in random order.
+    """
+    align(own_best, best)
+    align(position, best)
+    before = position.copy()
+    for node in range(len(position)):
+        own = pulls.own * chance(dice) if own_best[node] != position[node] else 0.0
+        social = pulls.swarm * chance(dice) if best[node] != position[node] else 0.0
+        drive = pulls.inertia * velocity[node] + own + social
+        velocity[node] = drive > 0 and chance(dice) < np.tanh(drive / 2)
+        if velocity[node]:
+            position[node] = own_best[node] if own > social else best[node] if social else below(dice, len(position))
+    _disturb(graph, position, dice)
+    order, count = shuffled(len(position), dice), 0
+    for node in order:
+        order[count] = node
+        count += int(position[node] != before[node])
+    return order[:count]
+
+
+@compiled
+def _disturb(graph: Graph, position: np.ndarray, dice: np.ndarray) -> None:
+    """Give a few patches of friends the label of some neighbour, or one at random, which is most likely new."""
+    size = len(position)
+    left = max(3, int(_DISTURBED * size))
+    while left > 0:
+        node = below(dice, size)
+        first, degree = graph.starts[node], graph.starts[node + 1] - graph.starts[node]
+        joins = degree > 0 and below(dice, 2) == 0
+        label = position[graph.neighbours[first + below(dice, degree)]] if joins else below(dice, size)
+        position[node] = label
+        left -= 1
+        for edge in range(first, first + degree):
+            if graph.weights[edge] > 0:
+                position[graph.neighbours[edge]] = label
+                left -= 1
+
+
+@compiled
+def align(labels: np.ndarray, reference: np.ndarray) -> None:
+    """Rename communities after those of `reference` that they overlap most. The partition is unchanged."""
+    size = len(labels)
+    firsts, nexts = members_of(labels, size)
+    overlaps, most = np.zeros(size, np.int32), np.zeros(size, np.int32)
+    heirs, names = np.full(size, -1, np.int32), np.full(size, -1, np.int32)
+    for label in range(size):
+        node, match, overlap = firsts[label], -1, 0
+        while node >= 0:
+            overlaps[reference[node]] += 1
+            if overlaps[reference[node]] > overlap:
+                match, overlap = reference[node], overlaps[reference[node]]
+            node = nexts[node]
+        if match >= 0 and overlap > most[match]:
+            heirs[match], most[match] = label, overlap
+        node = firsts[label]
+        while node >= 0:
+            overlaps[reference[node]], node = 0, nexts[node]
+    taken = np.zeros(size, np.bool_)
+    for node in range(size):
+        taken[reference[node]] = True
+        if heirs[node] >= 0:
+            names[heirs[node]] = node
+    # Unmatched communities get names that the reference does not use, for as long as there are any.
+    spare = 0
+    for node in range(size):
+        if names[labels[node]] < 0:
+            while taken[spare] if spare < size else heirs[spare - size] >= 0:
+                spare += 1
+            names[labels[node]], heirs[spare % size] = spare % size, labels[node]
+            spare += 1
+        labels[node] = names[labels[node]]
+
+
+@compiled
+def adopt(graph: Graph, keeper: np.ndarray, rival: np.ndarray) -> None:
+    """Take over each connected region of disagreement in which the rival is no worse.
+
+    No edge joins two regions, so each changes the energy on its own, and the keeper ends up at least as
+    good as either partition.
+    """
+    starts, neighbours, weights = graph
+    rival = rival.copy()
+    align(rival, keeper)
+    seen, region = np.zeros(len(keeper), np.bool_), np.empty(len(keeper), np.int32)
+    for first in range(len(keeper)):
+        if seen[first] or keeper[first] == rival[first]:
+            continue
+        seen[first], region[0] = True, first
+        done, size, twice_gain = 0, 1, 0
+        while done < size:
+            node = region[done]
+            done += 1
+            for edge in range(starts[node], starts[node + 1]):
+                other = neighbours[edge]
+                inside = keeper[other] != rival[other]
+                joined = int(rival[other] == rival[node]) - int(keeper[other] == keeper[node])
+                twice_gain += weights[edge] * joined * (2 - int(inside))
+                if inside and not seen[other]:
+                    seen[other], region[size] = True, other
+                    size += 1
+        if twice_gain >= 0:
+            for node in region[:size]:
+                keeper[node] = rival[node]
