@@ -19,8 +19,9 @@ from engine.swarm.network import SignedNetwork
 PROOF_ROUNDS = Spec(60, "Proof budget", "How many times the solver may run.", low=1, high=1_000)
 _MOST_CYCLES = 25_000
 _SOLVER_NODES = 200
-_LENGTHS = (3, 4, 5, 8, 1 << 30)
-_STEPS_AN_EDGE = 1_000
+_LENGTHS = (3, 4, 6, 1 << 30)
+_STEPS_A_PASS = 30_000_000
+_CLOSABLE_GAP = 5
 
 
 class Proof(NamedTuple):
@@ -61,7 +62,7 @@ def _cycles(network: SignedNetwork, friends: Graph, spare: np.ndarray, costly: n
     owners = np.where(spare > 0, _FREE, _BARRED)
     count = 0
     for length in _LENGTHS:
-        count = _pack(friends, enemies, owners, costly, length, count)
+        count = _pack(friends, enemies[owners[enemies[:, 2]] == _FREE], owners, costly, length, count)
     count = _pack(friends, enemies, owners, np.zeros_like(costly), _LENGTHS[-1], count)
     edges = np.flatnonzero(owners >= 0)
     return csr_array((np.ones(len(edges)), (owners[edges], edges)), shape=(count, len(owners)))
@@ -81,6 +82,7 @@ def _pack(friends: Graph, enemies: np.ndarray, owners: np.ndarray, costly: np.nd
     size = len(starts) - 1
     visits, came_by, came_from = np.full(size, -1), np.empty(size, np.int64), np.empty(size, np.int64)
     queues, heads, tails = np.empty((2, size), np.int64), np.zeros(2, np.int64), np.zeros(2, np.int64)
+    most_steps = max(300, _STEPS_A_PASS // max(len(enemies), 1))
     for attempt in range(len(enemies)):
         closing = enemies[attempt, 2]
         if owners[closing] != _FREE:
@@ -90,16 +92,16 @@ def _pack(friends: Graph, enemies: np.ndarray, owners: np.ndarray, costly: np.nd
             visits[end], came_by[end] = 2 * attempt + side, -1
             queues[side, 0], heads[side], tails[side] = end, 0, 1
         steps, reach, meeting, near, far = 0, 2, -1, 0, 0
-        while meeting < 0 and reach <= length and steps < _STEPS_AN_EDGE * 20:
+        while meeting < 0 and reach <= length and steps < most_steps:
             waiting = tails[0] - heads[0], tails[1] - heads[1]
             if max(waiting) == 0 or (min(waiting) == 0 and costly[closing]):
                 break
             side = int(waiting[0] == 0 or 0 < waiting[1] < waiting[0])
             level_end, reach = tails[side], reach + 1
-            while heads[side] < level_end and meeting < 0 and steps < _STEPS_AN_EDGE * 20:
+            while heads[side] < level_end and meeting < 0 and steps < most_steps:
                 near = queues[side, heads[side]]
                 heads[side] += 1
-                steps += starts[near + 1] - starts[near]
+                steps += (starts[near + 1] - starts[near]) * (came_by[near] >= 0)  # the two ends are free
                 for arc in range(starts[near], starts[near + 1]):
                     edge, far = numbers[arc] - 1, neighbours[arc]
                     if owners[edge] != _FREE or visits[far] == 2 * attempt + side:
@@ -126,8 +128,8 @@ def prove(
 ) -> Proof:
     """Raise the lower bound with HiGHS, adding the cycles that each of its solutions misses.
 
-    It starts with fractions of edges, which is quick, and goes on to whole edges. It stops at a proof,
-    or when the rounds or the room for cycles run out.
+    It starts with fractions of edges, which is quick, and goes on to whole edges if little gap is left.
+    It stops at a proof, or when the rounds or the room for cycles run out.
     """
     PROOF_ROUNDS.check("rounds", rounds)
     friends = _numbered_friends(network)
@@ -146,6 +148,8 @@ def prove(
             cycles = vstack([cycles, missed], format="csr")
         elif whole:
             return _better_of(proof, network, chosen > 0.5)
+        elif proof.energy - proof.lower_bound > _CLOSABLE_GAP:
+            break
         else:
             whole = True
     return proof

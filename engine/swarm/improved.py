@@ -10,7 +10,8 @@ from engine.swarm.moves import propagated, search
 from engine.swarm.reduction import reduced
 from engine.swarm.settings import Pulls, Snapshot, SwarmSettings
 
-_DISTURBED = 0.05
+_LEAST_DISTURBED = 0.25
+_EDGES_A_ROUND, _MOST_FLIGHTS = 16_000, 4
 
 
 def improved_swarm(full: Graph, settings: SwarmSettings) -> Iterator[Snapshot]:
@@ -25,12 +26,15 @@ def improved_swarm(full: Graph, settings: SwarmSettings) -> Iterator[Snapshot]:
     settled = energy(full, best[places]) - energies.min()
     yield Snapshot(best[places], energies.min() + settled, energies + settled)
 
+    # Sparse little networks are the rugged ones, and a flight on them costs next to nothing.
+    flights = int(np.clip(_EDGES_A_ROUND // max(len(full.weights) // 2, 1), 1, _MOST_FLIGHTS))
     for round_number in range(settings.round_count):
         for particle, (position, own_best) in enumerate(zip(positions, own_bests, strict=True)):
-            changed = _fly(graph, position, velocities[particle], own_best, best, settings.pulls, dice)
-            search(graph, position, changed if round_number else shuffled(graph.size, dice), best, dice)
+            for _ in range(flights):
+                changed = _fly(graph, position, velocities[particle], own_best, best, settings.pulls, dice)
+                search(graph, position, changed if round_number else shuffled(graph.size, dice), best, dice)
+                adopt(graph, own_best, position)
             energies[particle] = energy(graph, position)
-            adopt(graph, own_best, position)
             adopt(graph, best, own_best)
         yield Snapshot(best[places], energy(graph, best) + settled, energies + settled)
 
@@ -60,7 +64,7 @@ def _fly(
         velocity[node] = drive > 0 and chance(dice) < np.tanh(drive / 2)
         if velocity[node]:
             position[node] = own_best[node] if own > social else best[node] if social else below(dice, len(position))
-    _disturb(graph, position, dice)
+    _disturb(graph, position, _LEAST_DISTURBED ** chance(dice), dice)
     order, count = shuffled(len(position), dice), 0
     for node in order:
         order[count] = node
@@ -69,21 +73,25 @@ def _fly(
 
 
 @compiled
-def _disturb(graph: Graph, position: np.ndarray, dice: np.ndarray) -> None:
-    """Give a few patches of friends the label of some neighbour, or one at random, which is most likely new."""
+def _disturb(graph: Graph, position: np.ndarray, share: float, dice: np.ndarray) -> None:
+    """Scatter the labels of some connected patches, small and large, so that the search rebuilds them."""
     size = len(position)
-    left = max(3, int(_DISTURBED * size))
+    patch, patch_of = np.empty(size, np.int32), np.zeros(size, np.int64)
+    left = int(share * size)
     while left > 0:
-        node = below(dice, size)
-        first, degree = graph.starts[node], graph.starts[node + 1] - graph.starts[node]
-        joins = degree > 0 and below(dice, 2) == 0
-        label = position[graph.neighbours[first + below(dice, degree)]] if joins else below(dice, size)
-        position[node] = label
-        left -= 1
-        for edge in range(first, first + degree):
-            if graph.weights[edge] > 0:
-                position[graph.neighbours[edge]] = label
-                left -= 1
+        wanted, done, found = int(left ** chance(dice)), 0, 1
+        patch[0] = below(dice, size)
+        patch_of[patch[0]] = left
+        while done < min(found, wanted):
+            node = patch[done]
+            position[node] = below(dice, size)
+            done += 1
+            for edge in range(graph.starts[node], graph.starts[node + 1] if found < wanted else 0):
+                other = graph.neighbours[edge]
+                if patch_of[other] != left:
+                    patch_of[other], patch[found] = left, other
+                    found += 1
+        left -= done
 
 
 @compiled

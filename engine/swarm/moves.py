@@ -27,6 +27,8 @@ def move_nodes(graph: Graph, labels: np.ndarray, first_nodes: np.ndarray, follow
         queue[place], queued[first_nodes[place]] = first_nodes[place], True
     head, tail, level_moves = 0, len(first_nodes), len(first_nodes)
     pulls, touched = np.zeros(size, np.int32), np.empty(size, np.uint32)
+    # How far each node's community was ahead of the next best. Hubs rest until that lead is used up.
+    leads = np.zeros(size, np.int64)
 
     while head != tail:
         node = queue[head]
@@ -36,11 +38,12 @@ def move_nodes(graph: Graph, labels: np.ndarray, first_nodes: np.ndarray, follow
         for edge in edges:
             label = np.uint32(labels[np.uint32(neighbours[edge])])
             touched[found] = label
-            found += int(pulls[label] == 0)
+            found += 1
             pulls[label] += weights[edge]
         own = labels[node]
         staying, pulls[own] = pulls[own], 0
         best, pull = _strongest(pulls, touched, found, dice)
+        leads[node] = max(staying - pull, 0)
         if pull < staying or (best < 0 and members[own] == 1):
             continue
         if pull == staying:
@@ -58,7 +61,9 @@ def move_nodes(graph: Graph, labels: np.ndarray, first_nodes: np.ndarray, follow
         if follow_up:
             for edge in edges:
                 other = np.uint32(neighbours[edge])
-                unsettled = (labels[other] != (best if weights[edge] > 0 else own)) & (not queued[other])
+                favoured = labels[other] == (best if weights[edge] > 0 else own)
+                leads[other] -= 2 * abs(weights[edge]) * (not favoured)
+                unsettled = (leads[other] <= 0) & (not favoured) & (not queued[other])
                 queue[tail] = other
                 queued[other] |= unsettled
                 tail = tail + int(unsettled) if tail < size or not unsettled else 0
@@ -118,7 +123,7 @@ def _groups(graph: Graph, labels: np.ndarray, guide: np.ndarray, dice: np.ndarra
         for edge in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
             group = np.uint32(groups[np.uint32(neighbours[edge])])
             touched[found] = group
-            found += int(pulls[group] == 0)
+            found += 1
             pulls[group] += weights[edge]
         # A group bears the number of one of its nodes.
         for group in touched[:found]:
@@ -133,7 +138,8 @@ def _groups(graph: Graph, labels: np.ndarray, guide: np.ndarray, dice: np.ndarra
 def search(graph: Graph, labels: np.ndarray, changed: np.ndarray, guide: np.ndarray, dice: np.ndarray) -> None:
     """Move the changed nodes, then ever larger groups of nodes, contracting where `guide` agrees."""
     follow_up = np.bool_(True)
-    move_nodes(graph, labels, changed, follow_up, dice)
+    # One sweep only: groups merge two large communities far sooner than single moves would.
+    move_nodes(graph, labels, changed, not follow_up, dice)
     coarse, coarse_labels, guided = graph, labels.copy(), True
     places = np.arange(len(labels)).astype(np.int32)
     while True:
