@@ -12,9 +12,9 @@ def silent(done: float, doing: str) -> None:
     """Report to nobody."""
 
 
-def portion(progress: Progress, start: float, end: float) -> Progress:
-    """Map a step's own 0 to 1 onto its part of the whole job."""
-    return lambda done, doing: progress(start + (end - start) * done, doing)
+def portion(progress: Progress, start: float, end: float, name: str | None = None) -> Progress:
+    """Map a step's own 0 to 1 onto its part of the whole job, and name it anew if wanted."""
+    return lambda done, doing: progress(start + (end - start) * done, name or doing)
 
 
 def tracked(steps: Collection[Step], progress: Progress, doing: str) -> Iterator[Step]:

@@ -41,7 +41,7 @@ class _Candidates(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Blend:
-    """A fitted blend. Its score is the chance that an item is the user's next among the candidates."""
+    """A fitted blend. A user's scores over all their candidates sum to 1."""
 
     recipe: Recipe
     signals: Mapping[str, Signal]

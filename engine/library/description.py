@@ -1,0 +1,102 @@
+"""What a librarian would say of each community: its name, its books, and what to put in its way."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from engine.library.communities import Communities
+from engine.ranking.signals import one_hot
+from engine.ranking.top import Lists, top_products
+from engine.tables.words import plain
+
+_NAMING = {"subject": 1.0, "shelf": 1.2, "author": 0.8}
+_NAME_LENGTH = 44
+
+
+def _distinctive(found: Communities, holdings: csr_array, k: int, weights: np.ndarray | float = 1) -> tuple[Lists, csr_array]:
+    """What many members have and few others do (share × log lift), and how many members have each thing."""
+    members = one_hot(found.of_readers, found.count)
+    counts = csr_array(members.T @ (holdings > 0).astype(np.float32))
+    cells, sizes = counts.tocoo(), members.sum(axis=0)
+    share = cells.data / sizes[cells.row]
+    lift = share / (counts.sum(axis=0)[cells.col] / sizes.sum())
+    scores = share * np.maximum(np.log(lift), 1e-3) * np.where(cells.data > 1, 1, 0.01)
+    scores *= np.broadcast_to(weights, counts.shape[1])[cells.col]
+    matrix = csr_array((scores, (cells.row, cells.col)), shape=counts.shape)
+    return top_products(one_hot(np.arange(found.count), found.count), matrix, k), counts
+
+
+def describe(found: Communities) -> pd.DataFrame:
+    """A row for each community: name, size, topics, signature books and departments."""
+    loans, terms = found.loans, found.loans.terms
+    weights = pd.Series(terms.kinds).map(_NAMING).fillna(0).to_numpy(float)
+    weights = weights * ~pd.Series(terms.labels, dtype="str").str.match(r"\d").to_numpy()  # dates name nothing
+    topic_lists, _ = _distinctive(found, loans.people.matrix() @ terms.matrix, 12, weights)
+    book_lists, _ = _distinctive(found, loans.people.matrix(), 5)
+    rows: list[dict[str, object]] = []
+    for community in range(found.count):
+        members = found.partition.communities == community
+        topics = _unrepeated(terms.labels[[term for term in topic_lists.items[community] if term >= 0]].tolist())
+        books = _unrepeated(loans.titles[[book for book in book_lists.items[community] if book >= 0]].tolist())
+        departments = pd.Series() if loans.departments is None else loans.departments[found.labels.index[members]]
+        shares = departments.value_counts(normalize=True).head(3)
+        by_department = [f"{name} ({share:.0%})" for name, share in shares.items()]
+        name = _name(topics or (books if "title" in loans.books else by_department)) or f"Group {community + 1}"
+        rows.append(
+            {
+                "community": community,
+                "name": f"{name} ({community + 1})" if any(row["name"] == name for row in rows) else name,
+                "readers": int(members.sum()),
+                "borderline": int(found.borderline[members].sum()),
+                "topics": "; ".join(topics[:8]),
+                "signature_books": "; ".join(books),
+                "departments": "; ".join(by_department),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _unrepeated(labels: list[str]) -> list[str]:
+    """Without labels that contain, or are part of, an earlier one."""
+    kept: list[str] = []
+    for label in labels:
+        if not any(plain(label) in plain(other) or plain(other) in plain(label) for other in kept):
+            kept.append(label)
+    return kept
+
+
+def _name(labels: list[str]) -> str:
+    name = " · ".join(labels[:2])
+    name = name if len(name) <= _NAME_LENGTH else labels[0]
+    return name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1] + "…"
+
+
+def membership(found: Communities) -> pd.DataFrame:
+    """A row for every reader. Those who could not be placed have no community."""
+    loans = found.loans
+    table = pd.DataFrame({"reader": loans.histories.users, "books": loans.histories.lengths})
+    table["community"] = pd.Series(found.of_readers, dtype="Int64").mask(found.of_readers < 0)
+    table["borderline"] = np.isin(np.arange(len(table)), found.placed.readers[found.borderline])
+    return table if loans.departments is None else table.assign(department=loans.departments.array)
+
+
+def reading_lists(found: Communities, recommendations: pd.DataFrame, length: int = 15) -> pd.DataFrame:
+    """For each community, its favourites, and seldom-lent books that suit its members."""
+    loans = found.loans
+    favourites, borrowers = _distinctive(found, loans.people.matrix(), length)
+    groups = found.of_readers[loans.histories.users.get_indexer(recommendations["reader"])]
+    books = loans.histories.items.get_indexer(recommendations["book"])
+    popularity = loans.people.popularity
+    wanted = (groups >= 0) & (popularity[books] <= np.median(popularity))
+    appeal = csr_array((recommendations["score"][wanted], (groups[wanted], books[wanted])), shape=borrowers.shape)
+    overlooked = top_products(one_hot(np.arange(found.count), found.count), appeal, length)
+
+    parts = []
+    for kind, lists in (("favourite", favourites), ("seldom lent", overlooked)):
+        community, rank = np.nonzero(lists.items >= 0)
+        listed = lists.items[community, rank]
+        part = pd.DataFrame({"community": community, "list": kind, "rank": rank + 1})
+        part = part.join(loans.books.iloc[listed].filter(["title", "author"]).reset_index(names="book"))
+        members = np.array([borrowers[cell] for cell in zip(community, listed, strict=True)], int)
+        parts.append(part.assign(members_who_borrowed=members, all_who_borrowed=popularity[listed]))
+    return pd.concat(parts).sort_values(["community", "list", "rank"], ignore_index=True)
