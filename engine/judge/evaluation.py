@@ -1,6 +1,6 @@
 """Scoring on hidden solves: the paper's sweep, tuning on validation, and the comparison of methods."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,7 +23,6 @@ from engine.settings import SEED, Settings, setting
 
 _HIDDEN = 3
 _CELLS_A_BLOCK = 500_000
-DEFAULT_METHOD = "CampusLens default"
 
 
 @dataclass(frozen=True)
@@ -155,18 +154,23 @@ def _tuned_paper(train: Histories, protocol: Protocol, settings: RuleSettings) -
 
 
 def compare(
-    log: Log, protocol: Protocol = LAST_3, seed: int = SEED.default, progress: Progress = silent
+    log: Log,
+    protocol: Protocol = LAST_3,
+    only: Collection[str] | None = None,
+    seed: int = SEED.default,
+    progress: Progress = silent,
 ) -> pd.DataFrame:
     """Score each method's three problems, with 95% intervals. Thresholds are chosen on validation."""
     methods: metrics.Methods = {
         "Random": lambda train, _: at_random(train, seed),
-        "Most popular": lambda train, _: most_popular(train),
+        metrics.POPULAR: lambda train, _: most_popular(train),
         "The paper's rules": lambda train, _: _tuned_paper(train, protocol, RuleSettings()),
         "The paper's rules, from the last 2 solves": lambda train, _: _tuned_paper(train, protocol, RuleSettings(recent=2)),
         "Sequential rules": lambda train, _: sequential_rules(train),
-        DEFAULT_METHOD: lambda train, part: fit_blend(RECIPE, train, part),
+        metrics.DEFAULT: lambda train, part: fit_blend(RECIPE, train, part),
     }
-    return metrics.compare(methods, protocol.split(solves_of(log)), _HIDDEN, seed, progress)
+    wanted = {name: methods[name] for name in only or methods}
+    return metrics.compare(wanted, protocol.split(solves_of(log)), _HIDDEN, seed, progress)
 
 
 def compare_periods(

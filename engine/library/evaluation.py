@@ -19,8 +19,6 @@ from engine.ranking.signals import Linked, Signal, most_popular
 from engine.ranking.top import Lists
 from engine.settings import SEED
 
-DEFAULT_METHOD = "CampusLens default"
-
 
 class RealityCheck(NamedTuple):
     """The share of frustrated edges, on the real loans and with the books dealt out at random."""
@@ -63,11 +61,11 @@ def compare(loans: LoanSource, seed: int = SEED.default, progress: Progress = si
         return lambda queries, k: Lists(items[split.scored], scores[split.scored])
 
     methods: metrics.Methods = {
-        "Most popular": lambda train, _: most_popular(train),
+        metrics.POPULAR: lambda train, _: most_popular(train),
         "Community favourites": lambda train, _: community_favourites(loans, train, groups()),
         "User-kNN": lambda train, _: user_neighbours(train),
         "RP3beta": lambda train, _: Linked(Histories.matrix, rp3beta(train, 200)),
         "Default without communities": lambda _, part: default(False, part),
-        DEFAULT_METHOD: lambda _, part: default(True, part),
+        metrics.DEFAULT: lambda _, part: default(True, part),
     }
     return metrics.compare(methods, split, BOOKS, seed, progress)

@@ -115,8 +115,8 @@ def read_loans(
         reading.notes.append(f"{repeats:,} loans repeat a reader's earlier loan of the same book, and count once.")
     if loans.hubs.any():
         reading.count("loans of accounts that are not one person", loans.hubs[readers.codes].sum())
-        reading.notes.append(
-            f"Set aside as not one person (anonymised or inter-library loans?): {quoted(readers.categories[loans.hubs])}."
+        reading.people["Accounts that are not one person (anonymised or inter-library loans?)"] = tuple(
+            readers.categories[loans.hubs]
         )
     return loans
 

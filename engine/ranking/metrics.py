@@ -12,6 +12,7 @@ from engine.ranking.holdout import Split
 from engine.ranking.signals import Signal
 
 MEASURES = ("precision", "recall", "f1", "hit_rate")
+DEFAULT, POPULAR = "CampusLens default", "Most popular"
 _RESAMPLES = 500
 
 Methods = Mapping[str, Callable[[Histories, Progress], Signal]]

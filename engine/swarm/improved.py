@@ -5,16 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.compiled import compiled
-from engine.swarm.graph import Graph, below, chance, dice_of, energy, members_of, shuffled
-from engine.swarm.moves import propagated, search
+from engine.swarm.graph import Graph, below, chance, dice_of, energy, members_of
+from engine.swarm.moves import move_nodes, propagated, search
 from engine.swarm.reduction import reduced
 from engine.swarm.settings import Pulls, Snapshot, SwarmSettings
 
 _LEAST_DISTURBED = 0.25
-_EDGES_A_ROUND, _MOST_FLIGHTS = 16_000, 4
+_MOST_GENTLE_ROUNDS = 5
+_EDGES_A_ROUND, _MOST_FLIGHTS = 20_000, 6
 
 
 def improved_swarm(full: Graph, settings: SwarmSettings) -> Iterator[Snapshot]:
+    """The first fifth of the rounds only fly and move single nodes, which is cheap and keeps the swarm varied.
+
+    Later rounds also disturb each particle and search from there at every scale.
+    """
     dice = dice_of(settings.seed)
     graph, places = reduced(full)
     positions = [propagated(graph, dice) for _ in range(settings.population)]
@@ -27,12 +32,19 @@ def improved_swarm(full: Graph, settings: SwarmSettings) -> Iterator[Snapshot]:
     yield Snapshot(best[places], energies.min() + settled, energies + settled)
 
     # Sparse little networks are the rugged ones, and a flight on them costs next to nothing.
+    # So there, later rounds fly each particle several times.
     flights = int(np.clip(_EDGES_A_ROUND // max(len(full.weights) // 2, 1), 1, _MOST_FLIGHTS))
+    gentle_rounds = min(settings.round_count // 5, _MOST_GENTLE_ROUNDS)
     for round_number in range(settings.round_count):
+        searches = round_number - gentle_rounds
         for particle, (position, own_best) in enumerate(zip(positions, own_bests, strict=True)):
-            for _ in range(flights):
-                changed = _fly(graph, position, velocities[particle], own_best, best, settings.pulls, dice)
-                search(graph, position, changed if round_number else shuffled(graph.size, dice), best, dice)
+            for _ in range(np.clip(1 + searches // 2, 1, flights)):
+                _fly(position, velocities[particle], own_best, best, settings.pulls, dice)
+                if searches < 0:
+                    move_nodes(graph, position, False, dice)
+                else:
+                    _disturb(graph, position, _LEAST_DISTURBED ** chance(dice), dice)
+                    search(graph, position, best, dice)
                 adopt(graph, own_best, position)
             energies[particle] = energy(graph, position)
             adopt(graph, best, own_best)
@@ -41,22 +53,20 @@ def improved_swarm(full: Graph, settings: SwarmSettings) -> Iterator[Snapshot]:
 
 @compiled
 def _fly(
-    graph: Graph,
     position: np.ndarray,
     velocity: np.ndarray,
     own_best: np.ndarray,
     best: np.ndarray,
     pulls: Pulls,
     dice: np.ndarray,
-) -> np.ndarray:
-    """V ← ζ(ωV + c1·r1·(P ⊕ X) + c2·r2·(G ⊕ X)) with ζ = 2·sigmoid − 1, then a disturbance.
+) -> None:
+    """V ← ζ(ωV + c1·r1·(P ⊕ X) + c2·r2·(G ⊕ X)) with ζ = 2·sigmoid − 1.
 
     Where V is 1 the node copies its label from P or G, whichever pulls harder; if neither pulls, its
-    momentum disturbs it. Returns the nodes that changed, in random order.
+    momentum disturbs it.
     """
     align(own_best, best)
     align(position, best)
-    before = position.copy()
     for node in range(len(position)):
         own = pulls.own * chance(dice) if own_best[node] != position[node] else 0.0
         social = pulls.swarm * chance(dice) if best[node] != position[node] else 0.0
@@ -64,12 +74,6 @@ def _fly(
         velocity[node] = drive > 0 and chance(dice) < np.tanh(drive / 2)
         if velocity[node]:
             position[node] = own_best[node] if own > social else best[node] if social else below(dice, len(position))
-    _disturb(graph, position, _LEAST_DISTURBED ** chance(dice), dice)
-    order, count = shuffled(len(position), dice), 0
-    for node in order:
-        order[count] = node
-        count += int(position[node] != before[node])
-    return order[:count]
 
 
 @compiled

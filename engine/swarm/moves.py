@@ -7,7 +7,7 @@ from engine.swarm.graph import Graph, below, contract, renumber, shuffled
 
 
 @compiled
-def move_nodes(graph: Graph, labels: np.ndarray, first_nodes: np.ndarray, follow_up: bool, dice: np.ndarray) -> None:
+def move_nodes(graph: Graph, labels: np.ndarray, follow_up: bool, dice: np.ndarray) -> None:
     """Move each node to the community that pulls it most, or to a new one if all push it away.
 
     With `follow_up`, the neighbours of a moved node are looked at again until no move helps. A limited
@@ -22,10 +22,10 @@ def move_nodes(graph: Graph, labels: np.ndarray, first_nodes: np.ndarray, follow
     for label in range(size):
         unused[unused_count] = label
         unused_count += int(members[label] == 0)
-    queue, queued = np.empty(size + 1, np.int32), np.zeros(size, np.bool_)
-    for place in range(len(first_nodes)):
-        queue[place], queued[first_nodes[place]] = first_nodes[place], True
-    head, tail, level_moves = 0, len(first_nodes), len(first_nodes)
+    queue, queued = np.empty(size + 1, np.int32), np.ones(size, np.bool_)
+    for place, node in enumerate(shuffled(size, dice)):
+        queue[place] = node
+    head, tail, level_moves = 0, size, size
     pulls, touched = np.zeros(size, np.int32), np.empty(size, np.uint32)
     # How far each node's community was ahead of the next best. Hubs rest until that lead is used up.
     leads = np.zeros(size, np.int64)
@@ -90,7 +90,7 @@ def _strongest(pulls: np.ndarray, touched: np.ndarray, found: int, dice: np.ndar
 def propagated(graph: Graph, dice: np.ndarray) -> np.ndarray:
     """Starting labels: one sweep of label propagation, from every node alone."""
     labels = np.arange(len(graph.starts) - 1).astype(np.int32)
-    move_nodes(graph, labels, shuffled(len(labels), dice), np.bool_(False), dice)
+    move_nodes(graph, labels, np.bool_(False), dice)
     return labels
 
 
@@ -135,11 +135,11 @@ def _groups(graph: Graph, labels: np.ndarray, guide: np.ndarray, dice: np.ndarra
 
 
 @compiled
-def search(graph: Graph, labels: np.ndarray, changed: np.ndarray, guide: np.ndarray, dice: np.ndarray) -> None:
-    """Move the changed nodes, then ever larger groups of nodes, contracting where `guide` agrees."""
+def search(graph: Graph, labels: np.ndarray, guide: np.ndarray, dice: np.ndarray) -> None:
+    """Move single nodes, then ever larger groups of nodes, contracting where `guide` agrees."""
     follow_up = np.bool_(True)
     # One sweep only: groups merge two large communities far sooner than single moves would.
-    move_nodes(graph, labels, changed, not follow_up, dice)
+    move_nodes(graph, labels, not follow_up, dice)
     coarse, coarse_labels, guided = graph, labels.copy(), True
     places = np.arange(len(labels)).astype(np.int32)
     while True:
@@ -156,10 +156,10 @@ def search(graph: Graph, labels: np.ndarray, changed: np.ndarray, guide: np.ndar
         for node in range(size):
             group_labels[groups[node]], group_guide[groups[node]] = coarse_labels[node], guide[node]
         renumber(group_labels, size)
-        move_nodes(coarse, group_labels, shuffled(count, dice), follow_up, dice)
+        move_nodes(coarse, group_labels, follow_up, dice)
         coarse_labels, guide = group_labels, group_guide
         for node in range(len(places)):
             places[node] = groups[places[node]]
     for node in range(len(places)):
         labels[node] = coarse_labels[places[node]]
-    move_nodes(graph, labels, shuffled(len(labels), dice), follow_up, dice)
+    move_nodes(graph, labels, follow_up, dice)

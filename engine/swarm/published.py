@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.compiled import compiled
-from engine.swarm.graph import Graph, below, chance, dice_of, energy, shuffled
+from engine.swarm.graph import Graph, below, chance, dice_of, energy
 from engine.swarm.moves import move_nodes, propagated, random_friend
 from engine.swarm.settings import Pulls, Snapshot, SwarmSettings
 
@@ -57,7 +57,7 @@ def _snapshot(population: np.ndarray, energies: np.ndarray) -> Snapshot:
 
 
 def _polish(graph: Graph, labels: np.ndarray, dice: np.ndarray) -> int:
-    move_nodes(graph, labels, shuffled(graph.size, dice), True, dice)
+    move_nodes(graph, labels, True, dice)
     return energy(graph, labels)
 
 

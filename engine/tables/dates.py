@@ -7,7 +7,8 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from engine.errors import InputError, Question, quoted
-from engine.tables.columns import by_value, is_numeric, numbers, present, spread_sample, text
+from engine.tables.strings import any_of, trimmed, whole
+from engine.tables.columns import by_value, is_numeric, numbers, present, spread_sample, text, whole_if_possible
 
 DATE_ORDERS = {
     "day-first": "Day, month, year",
@@ -65,7 +66,10 @@ def dates_like(column: pd.Series) -> bool:
     """Whether most cells are written as dates, whatever the order of day and month."""
     if is_datetime64_any_dtype(column) or is_numeric_dtype(column):
         return is_datetime64_any_dtype(column)
-    cells = present(spread_sample(column))
+    sample = spread_sample(column)
+    if not any_of(whole(trimmed(sample), r".*\d[^\d]+\d[\s\S]*")):
+        return False
+    cells = present(sample)
     dated = cells.str.contains(r"^\d{1,4}\s*[-/.年]\s*\d{1,2}\s*[-/.月]\s*\d{1,4}")
     named = cells.str.contains(_MONTH_NAME + r"[a-z]*\W+\d") & (cells.str.len() < 45)
     return len(cells) > 0 and (dated | (named & cells.str.contains(r"\d+\D+\d"))).mean() > 0.7
@@ -88,7 +92,7 @@ def _from_numbers(values: pd.Series) -> pd.Series:
             elapsed = (np.round(dated.to_numpy() * step / grain) * grain).astype("timedelta64[us]")
             start = np.datetime64("1970-01-01" if origin == "unix" else origin, "us")
             return pd.Series(start + elapsed, index=values.index, name=values.name)
-    return values.astype("int64") if ((values % 1 == 0) & (values.abs() < 2**53)).all() else values
+    return whole_if_possible(values)
 
 
 def _parsed(cells: pd.Series, form: str) -> pd.Series:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
+from engine.tables.strings import as_series, trimmed
 from engine.tables.words import HEADER_WORDS, SUMMARY, plain
 
 Rows = list[list[str]]
@@ -107,10 +108,9 @@ def unique_names(headers: Iterable[object]) -> list[str]:
 def records(body: pd.DataFrame, header: Header) -> Records:
     """Name the text cells under a header, and drop the rows that are not records."""
     headers = (header.names + [""] * body.shape[1])[: body.shape[1]]
-    stripped = {
-        name: body.iloc[:, place].str.strip() for place, name in enumerate(unique_names(headers))
-    }
-    cells = pd.DataFrame({name: column.mask(column == "") for name, column in stripped.items()})
+    cells = pd.DataFrame(
+        {name: as_series(trimmed(column)) for name, (_, column) in zip(unique_names(headers), body.items(), strict=True)}
+    )
     filled = cells.notna().to_numpy()
     used = filled.any(axis=0) | np.array([bool(name) for name in headers], dtype=bool)
     cells, filled = cells.loc[:, used], filled[:, used]

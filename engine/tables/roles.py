@@ -15,23 +15,27 @@ from engine.tables.reading import Table
 from engine.tables.words import ROLE_HEADERS, SYSTEMS, plain
 
 _KINDS = {
-    "a submission log, for the Problems page": ("user", "problem"),
-    "a list of loans, for the Readers page": ("reader", "book"),
-    "a signed network, for the Swarm page": ("source", "target"),
-    "a table of marks, for the Exams page": ("score",),
+    "problems": ("a submission log", ("user", "problem")),
+    "readers": ("a list of loans", ("reader", "book")),
+    "swarm": ("a signed network", ("source", "target")),
+    "exams": ("a table of marks", ("score",)),
 }
 _OTHER_TIMES = re.compile("due|return|renew|birth|publi|expir|run|exec|还|還|出版|出生|运行|耗时")
 
 
 @dataclass
 class Reading:
-    """What a loader understood: each role's column, and every row set aside with its reason."""
+    """What a loader understood: each role's column, and every row set aside with its reason.
+
+    Ids are listed only in `people`, so that all the rest can be shared.
+    """
 
     rows: int
     columns: dict[str, str]
     system: str | None = None
     set_aside: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    people: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def count(self, reason: str, rows: int) -> None:
         if rows:
@@ -111,12 +115,18 @@ def _holds_instants(column: pd.Series) -> bool:
     return dates_like(sample) or (is_numeric(sample, share=0.8) and times(sample).dtype.kind == "M")
 
 
+def looks_like(table: Table, among: Collection[str] = tuple(_KINDS)) -> str:
+    """A sentence that names the page on which a file belongs, if its headers tell."""
+    for page, (kind, roles) in _KINDS.items():
+        if page in among and all(candidates(table, role) for role in roles):
+            return f" It looks like {kind}, for the {page.title()} page."
+    return ""
+
+
 def _missing_role(table: Table, role: str) -> InputError:
-    kind = next((kind for kind, roles in _KINDS.items() if all(candidates(table, each) for each in roles)), None)
-    looks = f" It looks like {kind}." if kind else ""
     return InputError(
-        f"No {role} column was found in {table.name}, which has {quoted(table.cells.columns)}.{looks} "
-        f"Choose the {role} column, or use another file."
+        f"No {role} column was found in {table.name}, which has {quoted(table.cells.columns)}."
+        f"{looks_like(table)} Choose the {role} column, or use another file."
     )
 
 

@@ -11,6 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from engine import limits
 from engine.errors import InputError, quoted
 from engine.tables.layout import TOP_ROWS, Records, find_header, records
+from engine.tables.strings import cell_text
 from engine.tables.words import HEADER_WORDS, plain
 
 _DAMAGED = "The workbook is cut off, damaged or locked with a password. Save it again as .xlsx or CSV."
@@ -69,10 +70,3 @@ def _table_size(grid: list[list]) -> float:
     width = max(map(len, top), default=0)
     has_known_header = any(len({plain(cell) for cell in row} & HEADER_WORDS) >= 2 for row in top)
     return len(grid) * width * (1 if width > 1 else 0.01) * (10 if has_known_header else 1)
-
-
-def cell_text(cell: object) -> str:
-    """A typed cell as text. Whole numbers too long for a spreadsheet keep the look of being rounded."""
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell)) if abs(cell) < 1e15 else f"{cell:.14E}"
-    return str(cell)

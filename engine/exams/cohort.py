@@ -1,0 +1,133 @@
+"""The paper's preparation: join, decide the result, remove what identifies, and generalise."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError, quoted
+from engine.exams.outcome import FAIL, Outcome, outcome_of
+from engine.exams.screening import Factor, factor_for, reason_to_set_aside
+from engine.exams.survey import Join, join_survey
+from engine.tables import Reading, Source, Table, open_table
+from engine.tables.columns import present, text
+from engine.tables.roles import find_column, real_records, recognise
+
+_LEAST_STUDENTS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """The students who have a result. `values` holds their factors, and is indexed by student."""
+
+    values: pd.DataFrame
+    factors: Mapping[str, Factor]
+    outcome: Outcome
+    set_aside: Mapping[str, str]
+    join: Join | None
+    reading: Reading
+
+    @property
+    def results(self) -> pd.Series:
+        return self.outcome.results
+
+    @property
+    def concerned(self) -> np.ndarray:
+        """Who has the result to watch for."""
+        return (self.results == self.outcome.concern).to_numpy()
+
+    @property
+    def wording(self) -> tuple[str, str]:
+        """How to say that a student has the result to watch for, and that they do not."""
+        concern = self.outcome.concern
+        if concern == FAIL and len(self.results.cat.categories) == 2:
+            return "failed", "passed"
+        return f"had the result {quoted([concern])}", f"did not have the result {quoted([concern])}"
+
+
+def prepare(
+    source: Source,
+    target: str | None = None,
+    pass_mark: float | None = None,
+    survey: Source | None = None,
+    *,
+    student: str | None = None,
+    survey_key: str | None = None,
+    concern: str | None = None,
+    keep: Collection[str] = (),
+    drop: Collection[str] = (),
+    categories: Mapping[str, bool] | None = None,
+    bands: Mapping[str, Sequence[float]] | None = None,
+    merge: Mapping[str, Mapping[str, str]] | None = None,
+) -> Cohort:
+    """Read the marks and an optional survey.
+
+    `keep` brings back columns that would be set aside, and `drop` leaves others out. `categories` says
+    whether a column's numbers are codes. `bands` gives cut points, and `merge` renames answers.
+    """
+    table = open_table(source)
+    reading = recognise(table, {"student": student})
+    kept = real_records(table, reading)
+    table = replace(table, cells=table.cells[kept].reset_index(drop=True))
+    outcome = outcome_of(table, target, pass_mark, concern)
+    reading.columns["target"] = outcome.column
+    kept = reading.exclude(np.ones(len(table.cells), bool), outcome.results.isna(), "students with no mark or result")
+    if kept.sum() < _LEAST_STUDENTS:
+        raise InputError(f"There are too few rows in {table.name}: {kept.sum()} students have a result. Add more students.")
+
+    table, join = with_survey(table, kept, survey, reading.columns["student"] if student else None, survey_key)
+    if join:
+        join.report(reading)
+    cells = table.cells[kept].reset_index(drop=True)
+    outcome = outcome._replace(
+        results=outcome.results[kept].reset_index(drop=True),
+        scores=None if outcome.scores is None else outcome.scores[kept].reset_index(drop=True),
+    )
+
+    def by_column(option: Mapping | None) -> dict:
+        return {find_column(table, name): value for name, value in (option or {}).items()}
+
+    wanted = by_column({**dict.fromkeys(keep, True), **dict.fromkeys(drop, False)})
+    as_category, cuts, merged = by_column(categories), by_column(bands), by_column(merge)
+    factors, values, set_aside = {}, {}, {}
+    for name in cells.columns.drop(outcome.column):
+        factor = factor_for(name, cells[name], as_category.get(name))
+        column = factor.read(cells[name])
+        if name in wanted:
+            reason = None if wanted[name] else "it was left out on request"
+        else:
+            reason = reason_to_set_aside(name, cells[name], column, outcome)
+        if reason:
+            set_aside[name] = reason
+            continue
+        if factor.answers is None and column.hasnans and len(words := present(cells[name][column.isna()])):
+            reading.notes.append(f"In {quoted([name])}, words such as {quoted(words.unique(), 3)} count as blank ({len(words):,} in all).")
+        factors[name] = factor.banded(cuts[name]) if name in cuts else factor.merging(merged.get(name, {}))
+        values[name] = factors[name].read(cells[name]) if name in cuts or name in merged else column
+    if not factors:
+        reasons = "; ".join(f"{quoted([name])}: {reason}" for name, reason in list(set_aside.items())[:6])
+        raise InputError(
+            f"No column of {table.name} is left to explain the result{f' ({reasons})' * bool(reasons)}. "
+            "Add a survey, or columns such as attendance or earlier marks."
+        )
+    students = student_ids(table, reading.columns.get("student"))[kept]
+    if repeats := int(students.dropna().duplicated().sum()):
+        reading.notes.append(f"{repeats:,} rows repeat an earlier student id. Each counts as a student.")
+    return Cohort(pd.DataFrame(values).set_axis(students), factors, outcome, set_aside, join, reading)
+
+
+def with_survey(
+    table: Table, wanted: np.ndarray, survey: Source | None, key: str | None, survey_key: str | None
+) -> tuple[Table, Join | None]:
+    if survey is None:
+        return table, None
+    answers, join = join_survey(table, wanted, open_table(survey), key, survey_key)
+    return replace(table, cells=table.cells.join(answers)), join
+
+
+def student_ids(table: Table, column: str | None) -> pd.Index:
+    """What to call each student: their id, or else their place among the records."""
+    if column:
+        return pd.Index(text(table.cells[column]), name="student")
+    return pd.RangeIndex(1, len(table.cells) + 1, name="record")

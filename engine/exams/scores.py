@@ -1,0 +1,75 @@
+"""How well the tree did on students whom it had not seen."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+_Z95 = 1.96
+
+
+def wilson(hits: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The 95% interval of each share."""
+    middle = (hits + _Z95**2 / 2) / (totals + _Z95**2)
+    margin = _Z95 * np.sqrt(hits * (totals - hits) / np.maximum(totals, 1) + _Z95**2 / 4) / (totals + _Z95**2)
+    return np.clip(middle - margin, 0, 1), np.clip(middle + margin, 0, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Students by actual result (rows) and predicted result (columns)."""
+
+    confusion: pd.DataFrame
+
+    @classmethod
+    def of(cls, results: pd.Series, predictions: np.ndarray) -> Self:
+        labels, tested = results.cat.categories, predictions >= 0
+        counts = np.zeros((len(labels), len(labels)), int)
+        np.add.at(counts, (results.cat.codes.to_numpy()[tested], predictions[tested]), 1)
+        return cls(pd.DataFrame(counts, labels.rename("actual"), labels.rename("predicted")))
+
+    @property
+    def students(self) -> pd.Series:
+        counts = self.confusion.sum(axis="columns")
+        return counts[counts > 0]
+
+    @property
+    def recall(self) -> pd.Series:
+        """For each result, the share of its students who were predicted to have it."""
+        return pd.Series(np.diag(self.confusion), self.confusion.index)[self.students.index] / self.students
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.trace(self.confusion) / self.students.sum())
+
+    @property
+    def majority_accuracy(self) -> float:
+        """The accuracy of predicting the commonest result for everybody."""
+        return float(self.students.max() / self.students.sum())
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return float(self.recall.mean())
+
+    @property
+    def chance(self) -> float:
+        """The balanced accuracy of any guess."""
+        return 1 / len(self.students)
+
+    @property
+    def margin(self) -> float:
+        """Half the 95% interval of the balanced accuracy."""
+        return _Z95 * self._error(self.recall)
+
+    def beats_guessing(self, has_lone_factor: bool) -> bool:
+        """Folds share their training rows, so chance scores vary more than independent guesses would.
+
+        The bar is therefore high, and higher still when no factor beats chance on its own.
+        """
+        guessed = self.confusion.sum()[self.students.index] / self.students.sum()
+        errors = 2.5 if has_lone_factor else 4.5
+        return self.balanced_accuracy - self.chance > errors * self._error(guessed) + 1e-9
+
+    def _error(self, rates: pd.Series) -> float:
+        return float(np.sqrt((rates * (1 - rates) / self.students).sum()) / len(self.students))
