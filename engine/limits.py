@@ -33,8 +33,7 @@ GRID_CELLS = Limit(900, "cells in a sweep", "Use fewer values on either axis.")
 ITEMSETS = Limit(
     2_000_000,
     "frequent itemsets",
-    "Cap the left side of a rule (max_antecedent), raise the minimum support (min_support) "
-    "or shorten the period.",
+    "Cap the left side of a rule (max_antecedent), raise the minimum support (min_support) or shorten the period.",
 )
 OUTCOMES = Limit(20, "different results", "Choose a column of marks, or one with a few outcomes.")
 TALLY_CELLS = Limit(

@@ -27,13 +27,23 @@ FAILS = (0, 0, 2, 0, 0, 5, 2, 1, 3, 33, 27, 21, 16, 48, 51, 66)
 
 # Each faculty's subjects, with their Dewey numbers.
 FACULTIES = {
-    "Computing": {"Algorithms": "005.1", "Databases": "005.7", "Machine learning": "006.3", "Networks": "004.6"},
+    "Computing": {
+        "Algorithms": "005.1",
+        "Databases": "005.7",
+        "Machine learning": "006.3",
+        "Networks": "004.6",
+    },
     "Mathematics": {"Algebra": "512", "Calculus": "515", "Probability": "519.2", "Topology": "514"},
     "Medicine": {"Anatomy": "611", "Nursing": "610.7", "Pharmacology": "615", "Public health": "614"},
     "Law": {"Contract law": "346.02", "Criminal law": "345", "Human rights": "341.4", "Tax law": "343.04"},
     "Business": {"Accounting": "657", "Marketing": "658.8", "Finance": "332", "Logistics": "658.7"},
     "Engineering": {"Mechanics": "620.1", "Circuits": "621.3", "Robotics": "629.8", "Bridges": "624.2"},
-    "History": {"Ancient Rome": "937", "The Silk Road": "950", "The Middle Ages": "940.1", "Archaeology": "930.1"},
+    "History": {
+        "Ancient Rome": "937",
+        "The Silk Road": "950",
+        "The Middle Ages": "940.1",
+        "Archaeology": "930.1",
+    },
     "Arts": {"Painting": "750", "Photography": "770", "Architecture": "720", "Music theory": "781"},
 }
 LEISURE = {"Travel": "910", "Cooking": "641.5", "Poetry": "808.1", "Chess": "794.1"}
@@ -47,7 +57,9 @@ def submissions(rng: Generator) -> pd.DataFrame:
     """Students do most of the weekly homework, and practise along their favourite tracks in between."""
     homework = [[f"hw{week:02}-{letter}" for letter in "ABCD"] for week in range(1, 13)]
     sizes = np.diff(np.linspace(0, 2317 - 48, len(TRACKS) + 1).astype(int))
-    tracks = [[f"{name}-{number:03}" for number in range(1, size + 1)] for name, size in zip(TRACKS, sizes, strict=True)]
+    tracks = [
+        [f"{name}-{number:03}" for number in range(1, size + 1)] for name, size in zip(TRACKS, sizes, strict=True)
+    ]
     rows = []
     for student in range(395):
         skill, keenness = rng.beta(4, 3), rng.lognormal(1.15, 0.75)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, quoted
-from engine.exams.outcome import FAIL, Outcome, outcome_of
+from engine.exams.outcome import FAIL, PASS, Outcome, outcome_of
 from engine.exams.screening import Factor, factor_for, reason_to_set_aside
 from engine.exams.survey import Join, join_survey
 from engine.tables import Reading, Source, Table, open_table
@@ -38,12 +38,13 @@ class Cohort:
         return (self.results == self.outcome.concern).to_numpy()
 
     @property
-    def wording(self) -> tuple[str, str]:
-        """How to say that a student has the result to watch for, and that they do not."""
-        concern = self.outcome.concern
-        if concern == FAIL and len(self.results.cat.categories) == 2:
-            return "failed", "passed"
-        return f"had the result {quoted([concern])}", f"did not have the result {quoted([concern])}"
+    def is_pass_or_fail(self) -> bool:
+        return list(self.results.cat.categories) == [PASS, FAIL] and self.outcome.concern == FAIL
+
+    @property
+    def verb(self) -> str:
+        """How to say that students have the result to watch for."""
+        return "failed" if self.is_pass_or_fail else f"had the result {quoted([self.outcome.concern])}"
 
 
 def prepare(
@@ -74,7 +75,9 @@ def prepare(
     reading.columns["target"] = outcome.column
     kept = reading.exclude(np.ones(len(table.cells), bool), outcome.results.isna(), "students with no mark or result")
     if kept.sum() < _LEAST_STUDENTS:
-        raise InputError(f"There are too few rows in {table.name}: {kept.sum()} students have a result. Add more students.")
+        raise InputError(
+            f"There are too few rows in {table.name}: {kept.sum()} students have a result. Add more students."
+        )
 
     table, join = with_survey(table, kept, survey, reading.columns["student"] if student else None, survey_key)
     if join:
@@ -102,7 +105,9 @@ def prepare(
             set_aside[name] = reason
             continue
         if factor.answers is None and column.hasnans and len(words := present(cells[name][column.isna()])):
-            reading.notes.append(f"In {quoted([name])}, words such as {quoted(words.unique(), 3)} count as blank ({len(words):,} in all).")
+            reading.notes.append(
+                f"In {quoted([name])}, words such as {quoted(words.unique(), 3)} count as blank ({len(words):,} in all)."
+            )
         factors[name] = factor.banded(cuts[name]) if name in cuts else factor.merging(merged.get(name, {}))
         values[name] = factors[name].read(cells[name]) if name in cuts or name in merged else column
     if not factors:

@@ -6,7 +6,6 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from engine.errors import InputError
 from engine.exams.cohort import Cohort
@@ -73,7 +72,9 @@ class Trainer:
         dropped = np.isnan(self.values).any(axis=0) & (settings.missing_rule == "drop")
         self.complete = ~dropped
         if self.complete.sum() < 4:
-            raise InputError("Nearly every student has a blank, so dropping those rows leaves too few. Spread them instead.")
+            raise InputError(
+                "Nearly every student has a blank, so dropping those rows leaves too few. Spread them instead."
+            )
 
     def weights(self, rows: np.ndarray) -> np.ndarray:
         """1 a row on average; for the tuned tree, the same in all for each result."""
@@ -87,7 +88,9 @@ class Trainer:
         tree = C45Classifier(choice.confidence, choice.min_leaf, missing=self.settings.missing_rule)
         return tree.fit(self.cohort.values.iloc[rows], self.cohort.results.iloc[rows], self.weights(rows))
 
-    def trials(self, train: np.ndarray, test: np.ndarray, choices: Sequence[Choice]) -> Iterator[tuple[np.ndarray, int]]:
+    def trials(
+        self, train: np.ndarray, test: np.ndarray, choices: Sequence[Choice]
+    ) -> Iterator[tuple[np.ndarray, int]]:
         """Each choice's predictions and leaves. A tree is grown once for neighbours with one minimum leaf."""
         train = train[self.complete[train]]
         sample = sample_of(self.attributes, self.values[:, train], self.classes[train], self.class_count)
@@ -95,7 +98,10 @@ class Trainer:
         grown_for = None
         for confidence, min_leaf in choices:
             if min_leaf != grown_for:
-                grown, grown_for = grow(sample, weights, min_leaf, self.settings.missing_rule == "commonest"), min_leaf
+                grown, grown_for = (
+                    grow(sample, weights, min_leaf, self.settings.missing_rule == "commonest"),
+                    min_leaf,
+                )
             nodes = prune(grown, sample, weights, confidence)
             shares, _ = descend(nodes, unseen, distributions(nodes))
             yield first_best(shares), int(np.count_nonzero(nodes.attribute == LEAF))

@@ -14,8 +14,38 @@ from engine.tables.roles import candidates, find_column, looks_like
 from engine.tables.words import names_things, plain
 
 PASS, FAIL = "pass", "fail"
-_PASSING = {"pass", "passed", "p", "yes", "y", "true", "1", "通过", "通過", "及格", "合格", "是", "优秀", "良好", "中等"}
-_FAILING = {"fail", "failed", "f", "no", "n", "false", "0", "不通过", "未通过", "不通過", "不及格", "不合格", "否"}
+_PASSING = {
+    "pass",
+    "passed",
+    "p",
+    "yes",
+    "y",
+    "true",
+    "1",
+    "通过",
+    "通過",
+    "及格",
+    "合格",
+    "是",
+    "优秀",
+    "良好",
+    "中等",
+}
+_FAILING = {
+    "fail",
+    "failed",
+    "f",
+    "no",
+    "n",
+    "false",
+    "0",
+    "不通过",
+    "未通过",
+    "不通過",
+    "不及格",
+    "不合格",
+    "否",
+}
 _ABSENT = {"absent", "abs", "ex", "缺考", "缓考", "免考", "旷考"}
 _WORRYING = {"dropout", "withdrawn", "low", "l", "poor", "退学", "差"} | _FAILING
 # (top of a scale, its usual pass mark)
@@ -33,7 +63,7 @@ class Outcome(NamedTuple):
 
 
 def outcome_of(table: Table, target: str | None, pass_mark: float | None, concern: str | None) -> Outcome:
-    column = find_column(table, target) if target else _likeliest_target(table)
+    column = find_column(table, target) if target else likeliest_target(table)
     cells = table.cells[column]
     scores = numbers(cells)
     is_flag = pass_mark is None and scores.dropna().isin([0, 1]).all()
@@ -42,7 +72,7 @@ def outcome_of(table: Table, target: str | None, pass_mark: float | None, concer
     return _from_words(column, answers(cells), concern)
 
 
-def _likeliest_target(table: Table) -> str:
+def likeliest_target(table: Table) -> str:
     """A column named like a result, or else the last one that could be one."""
     if hint := _wrong_page(table):
         raise InputError(f"There is not one row of marks for each student in {table.name}.{hint}")
@@ -53,7 +83,9 @@ def _likeliest_target(table: Table) -> str:
         usable = cells.nunique() > 1 and not (names_things(header) or dates_like(cells) or is_coded(cells))
         if usable and (is_numeric(cells, share=0.5) or cells.nunique() <= limits.OUTCOMES.most):
             return str(header)
-    raise InputError(f"No column of marks or results was found in {table.name}, which has {quoted(table.cells.columns)}.")
+    raise InputError(
+        f"No column of marks or results was found in {table.name}, which has {quoted(table.cells.columns)}."
+    )
 
 
 def _wrong_page(table: Table) -> str:
@@ -68,7 +100,11 @@ def _from_scores(column: str, scores: pd.Series, pass_mark: float | None) -> Out
     if pass_mark is None:
         pass_mark = next((mark for top, mark in _SCALES if high <= top), None)
     if pass_mark is None or not low < pass_mark <= high:
-        who = "" if pass_mark is None else f" With a pass mark of {pass_mark:g}, {'nobody' if pass_mark > high else 'everybody'} passes."
+        who = (
+            ""
+            if pass_mark is None
+            else f" With a pass mark of {pass_mark:g}, {'nobody' if pass_mark > high else 'everybody'} passes."
+        )
         raise InputError(
             f"The marks in {quoted([column])} run from {low:g} to {high:g}.{who} "
             "Set a pass mark inside that range, or choose another column."

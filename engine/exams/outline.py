@@ -110,7 +110,17 @@ def outline_of(tree: C45Classifier, nodes: Nodes, cohort: Cohort, rows: np.ndarr
         conditions = _narrowed(parent.conditions, condition) if parent and condition else {}
         question = None if nodes.attribute[node] == LEAF else names[nodes.attribute[node]]
         depth = parent.depth + 1 if parent else 0
-        branch = Branch(len(branches), members, condition, conditions, depth, students, concerned, predictions[node], question)
+        branch = Branch(
+            len(branches),
+            members,
+            condition,
+            conditions,
+            depth,
+            students,
+            concerned,
+            predictions[node],
+            question,
+        )
         branches.append(branch)
         risks[members] = concerned / students
         if parent:

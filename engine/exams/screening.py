@@ -67,7 +67,11 @@ def band_names(cuts: Sequence[float]) -> list[str]:
     ['up to 2', 'over 2 to 4.5', 'over 4.5']
     """
     edges = [number_text(cut) for cut in cuts]
-    return [f"up to {edges[0]}", *(f"over {low} to {high}" for low, high in pairwise(edges)), f"over {edges[-1]}"]
+    return [
+        f"up to {edges[0]}",
+        *(f"over {low} to {high}" for low, high in pairwise(edges)),
+        f"over {edges[-1]}",
+    ]
 
 
 def factor_for(name: str, cells: pd.Series, as_category: bool | None) -> Factor:

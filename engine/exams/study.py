@@ -64,15 +64,19 @@ class Study:
         return self.outline.rules()
 
     @property
+    def has_too_few(self) -> bool:
+        return _too_few(self.cohort)
+
+    @property
     def has_finding(self) -> bool:
         return self.beats_guessing and len(self.outline.leaves) > 1
 
     @property
     def finding(self) -> str:
         """The answer in a sentence or two; or why there is none."""
-        everybody, verb = self.outline.branches[0], self.cohort.wording[0]
+        everybody, verb = self.outline.branches[0], self.cohort.verb
         overall = f"{everybody.concerned:,} of {everybody.students:,} students {verb} ({1 - everybody.pass_rate:.0%})."
-        if _too_few(self.cohort):
+        if self.has_too_few:
             return (
                 f"{overall} That is too few students to find a pattern: it takes at least {LEAST_STUDENTS}, with "
                 f"{LEAST_OF_A_RESULT} or more for each of two results. Add other classes or earlier terms."
@@ -86,12 +90,21 @@ class Study:
             )
         rate, total = 1 - everybody.pass_rate, everybody.students
         parts = [branch for branch in self.outline.branches if branch.students < total]
-        group = max(parts, key=lambda each: (each.concerned - rate * each.students) / (each.students * (total - each.students)) ** 0.5)
+        group = max(
+            parts,
+            key=lambda each: (each.concerned - rate * each.students) / (each.students * (total - each.students)) ** 0.5,
+        )
         others = (everybody.concerned - group.concerned) / (total - group.students)
         return (
             f"{overall} This was most common where {group.description}: {group.concerned:,} of those "
             f"{group.students:,} students ({1 - group.pass_rate:.0%}), against {others:.0%} of the others."
         )
+
+    def verdict(self, prediction: str) -> str:
+        """A prediction as what it is: the weighted tree says "fail" of groups in which most may still pass."""
+        if prediction != self.cohort.outcome.concern or self.settings.method == "paper" or not self.has_finding:
+            return prediction
+        return "at risk" if self.cohort.is_pass_or_fail else f"at risk of {prediction}"
 
     def students_of(self, rule: int) -> pd.DataFrame:
         """The students whom a rule covers. Rules are numbered from 1."""
@@ -105,7 +118,9 @@ class Study:
         values, results = self.cohort.values.iloc[self.rows], self.cohort.results.iloc[self.rows]
         return working(self.tree, values, results, self.trainer.weights(self.rows), node)
 
-    def sweep(self, confidences: Sequence[float], min_leaves: Sequence[float], progress: Progress = silent) -> pd.DataFrame:
+    def sweep(
+        self, confidences: Sequence[float], min_leaves: Sequence[float], progress: Progress = silent
+    ) -> pd.DataFrame:
         """Cross-validated balanced accuracy and leaves of each setting. Its best cell is no fair estimate."""
         limits.GRID_CELLS.check(len(confidences) * len(min_leaves))
         for confidence, min_leaf in product(confidences, min_leaves):
@@ -136,13 +151,13 @@ class Study:
             "risk": risks[:, 0],
             "rule": pd.Series(rule_at[leaves], dtype="Int64").replace(0, pd.NA).array,
             "if": wording[rule_at[leaves]],
-            "blank_or_unseen": values[self._tested].isna().sum(axis="columns").to_numpy(),
+            "blank_or_unseen": values[self.tested_factors].isna().sum(axis="columns").to_numpy(),
         }
         students = student_ids(table, recognise(table, {"student": None}).columns.get("student"))
         return pd.DataFrame(columns, students).reset_index()
 
     @property
-    def _tested(self) -> list[str]:
+    def tested_factors(self) -> list[str]:
         attributes = self.tree.nodes_.attribute
         return [self.tree.attributes_.names[each] for each in np.unique(attributes[attributes != LEAF])]
 
@@ -153,7 +168,7 @@ class Study:
     def _values(self, table: Table) -> pd.DataFrame:
         """New students' factors, read as the cohort's were. Only those that the tree tests must be there."""
         headers = {plain(header): header for header in table.cells} | {header: header for header in table.cells}
-        found = {name: headers.get(name) or headers.get(plain(name)) for name in self._tested}
+        found = {name: headers.get(name) or headers.get(plain(name)) for name in self.tested_factors}
         if absent := [name for name, header in found.items() if header is None]:
             raise InputError(f"The tree asks about {quoted(absent)}, which {table.name} lacks. Add those columns.")
         values = {name: self.cohort.factors[name].read(table.cells[header]) for name, header in found.items()}
@@ -170,7 +185,9 @@ def analyse(
     **options: Any,
 ) -> Study:
     """Learn what goes with passing. The options are those of `prepare` and of `ExamSettings`."""
-    settings = ExamSettings(**{each.name: options.pop(each.name) for each in fields(ExamSettings) if each.name in options})
+    settings = ExamSettings(
+        **{each.name: options.pop(each.name) for each in fields(ExamSettings) if each.name in options}
+    )
     cohort = source if isinstance(source, Cohort) else prepare(source, target, pass_mark, survey, **options)
     trainer = Trainer(cohort, settings)
     rows = trainer.everyone

@@ -66,7 +66,9 @@ def join_survey(
 def _keys(marks: Table, survey: Table, key: str | None, survey_key: str | None) -> tuple[str, str]:
     """The pair of columns that share most values. Row numbers match by accident, so they come last."""
     ours = [key] if key else [*candidates(marks, "student"), *_distinctive(marks)]
-    theirs = [find_column(survey, survey_key)] if survey_key else [*candidates(survey, "student"), *_distinctive(survey)]
+    theirs = (
+        [find_column(survey, survey_key)] if survey_key else [*candidates(survey, "student"), *_distinctive(survey)]
+    )
     merits = {}
     for first in dict.fromkeys(ours):
         for second in dict.fromkeys(theirs):

@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.judge.paper import Period, RuleSettings, fired_rules, ranked_rules, suggest_grid
 from engine.judge.signals import RECIPE, sequential_rules
 from engine.judge.submissions import Log, solves_of
-from engine.progress import Progress, portion, silent, tracked
+from engine.progress import Progress, silent, tracked
 from engine.ranking import metrics
 from engine.ranking.blend import fit_blend
 from engine.ranking.histories import Histories
@@ -47,7 +47,10 @@ class Protocol(Settings):
             split = hide_last(solves, scored * _HIDDEN)
             lack = f"has {self.min_solves} {f'to {self.max_solves}' if self.max_solves else 'or more'} solves"
         else:
-            split, lack = hide_after(solves, 0.8, _HIDDEN), "has solves both before and after the cut-off date"
+            split, lack = (
+                hide_after(solves, 0.8, _HIDDEN),
+                "has solves both before and after the cut-off date",
+            )
         if not len(split.scored):
             raise InputError(f"No student {lack}, so nothing can be hidden and scored. Use a longer log.")
         return split
@@ -89,7 +92,11 @@ def _axis(name: str, values: Iterable[float]) -> np.ndarray:
 
 
 def _sweep(
-    split: Split, supports: Iterable[float], confidences: Iterable[float], settings: RuleSettings, progress: Progress
+    split: Split,
+    supports: Iterable[float],
+    confidences: Iterable[float],
+    settings: RuleSettings,
+    progress: Progress,
 ) -> pd.DataFrame:
     rows, columns = _axis("min_support", supports), _axis("min_confidence", confidences)
     cells = len(rows) * len(columns)
@@ -134,7 +141,11 @@ def tune(
 
 
 def _tune(
-    validation: Split, grid: tuple[tuple[float, ...], ...], start: RuleSettings, learn_weight: bool, progress: Progress
+    validation: Split,
+    grid: tuple[tuple[float, ...], ...],
+    start: RuleSettings,
+    learn_weight: bool,
+    progress: Progress,
 ) -> RuleSettings:
     weights = dict.fromkeys([start.support_weight, *([0.0, 0.25, 0.75, 0.9, 0.97, 1.0] * learn_weight)])
     scored = []
@@ -165,7 +176,9 @@ def compare(
         "Random": lambda train, _: at_random(train, seed),
         metrics.POPULAR: lambda train, _: most_popular(train),
         "The paper's rules": lambda train, _: _tuned_paper(train, protocol, RuleSettings()),
-        "The paper's rules, from the last 2 solves": lambda train, _: _tuned_paper(train, protocol, RuleSettings(recent=2)),
+        "The paper's rules, from the last 2 solves": lambda train, _: _tuned_paper(
+            train, protocol, RuleSettings(recent=2)
+        ),
         "Sequential rules": lambda train, _: sequential_rules(train),
         metrics.DEFAULT: lambda train, part: fit_blend(RECIPE, train, part),
     }

@@ -29,10 +29,18 @@ Period = int | str | pd.Timedelta | None
 @dataclass(frozen=True)
 class RuleSettings(Settings):
     min_support: float = setting(
-        0.025, "minSupp", "The least share of periods in which a rule's problems occur together.", low=1e-9, high=1.0
+        0.025,
+        "minSupp",
+        "The least share of periods in which a rule's problems occur together.",
+        low=1e-9,
+        high=1.0,
     )
     min_confidence: float = setting(
-        0.3, "minConf", "The least share of periods with the left side that also hold the right.", low=0.0, high=1.0
+        0.3,
+        "minConf",
+        "The least share of periods with the left side that also hold the right.",
+        low=0.0,
+        high=1.0,
     )
     period: Period = 10
     max_antecedent: int | None = setting(

@@ -42,7 +42,10 @@ class Recommender:
         lists = self.blend(queries, k, portion(progress, 0, 0.9))
         if len(beginners := np.flatnonzero(queries.lengths == 0)):
             items, scores = first_steps(self.solves)(queries.take(beginners), k)
-            lists.items[beginners], lists.scores[beginners] = items, scores / scores.sum(axis=1, keepdims=True)
+            lists.items[beginners], lists.scores[beginners] = (
+                items,
+                scores / scores.sum(axis=1, keepdims=True),
+            )
         progress(0.9, "Counting the evidence for each recommendation")
         return list_table(queries, lists, "user", "problem").assign(reason=self._reasons(queries, lists))
 

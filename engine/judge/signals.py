@@ -49,7 +49,9 @@ def _numbering(train: Histories, steps: dict[int, float]) -> csr_array:
     links = csr_array((len(train.items),) * 2, dtype=np.float32)
     for step, weight in steps.items():
         places = np.arange(max(0, -step), len(order) - max(0, step))
-        links += csr_array((np.full(len(places), weight, np.float32), (order[places], order[places + step])), links.shape)
+        links += csr_array(
+            (np.full(len(places), weight, np.float32), (order[places], order[places + step])), links.shape
+        )
     return links
 
 

@@ -16,7 +16,20 @@ from engine.tables.roles import event_times, matches, real_records, recognise, s
 
 ACCEPTED = (
     *("AC", "Accepted", "Accept", "OK", "Correct", "Correct answer", "Pass", "Passed", "Solved", "Success"),
-    *("Yes", "True", "Accepted (AC)", "正确", "答案正确", "通过", "已通过", "完全正确", "是", "正確", "答案正確", "通過"),
+    *(
+        "Yes",
+        "True",
+        "Accepted (AC)",
+        "正确",
+        "答案正确",
+        "通过",
+        "已通过",
+        "完全正确",
+        "是",
+        "正確",
+        "答案正確",
+        "通過",
+    ),
 )
 _NO_SOLVE = "users_without_a_solve"
 

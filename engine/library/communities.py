@@ -67,7 +67,9 @@ class Communities:
         return self.loyalty < 0.6
 
 
-def communities(loans: LoanSource, seed: int = SEED.default, *, progress: Progress = silent, **settings: Any) -> Communities:
+def communities(
+    loans: LoanSource, seed: int = SEED.default, *, progress: Progress = silent, **settings: Any
+) -> Communities:
     """Group the readers who read alike. The settings are those of `CommunitySettings`."""
     loans = loans_of(loans)
     return communities_in(loans, loans.people, CommunitySettings(seed=seed, **settings), progress)
@@ -78,5 +80,7 @@ def communities_in(loans: Loans, people: Histories, settings: CommunitySettings,
     placed = reader_network(people, loans.terms, _APART[settings.groups], settings.seed, portion(progress, 0, 0.6))
     # The work is bounded: a large network gets fewer rounds, and needs no more, for it is never rugged.
     rounds = int(np.clip(1_500_000 // len(placed.network.signs), 4, 25))
-    result = partition(placed.network, particles=4, iterations=rounds, seed=settings.seed, progress=portion(progress, 0.6, 1))
+    result = partition(
+        placed.network, particles=4, iterations=rounds, seed=settings.seed, progress=portion(progress, 0.6, 1)
+    )
     return Communities(loans, placed, result, settings)

@@ -13,7 +13,9 @@ _NAMING = {"subject": 1.0, "shelf": 1.2, "author": 0.8}
 _NAME_LENGTH = 44
 
 
-def _distinctive(found: Communities, holdings: csr_array, k: int, weights: np.ndarray | float = 1) -> tuple[Lists, csr_array]:
+def _distinctive(
+    found: Communities, holdings: csr_array, k: int, weights: np.ndarray | float = 1
+) -> tuple[Lists, csr_array]:
     """What many members have and few others do (share × log lift), and how many members have each thing."""
     members = one_hot(found.of_readers, found.count)
     counts = csr_array(members.T @ (holdings > 0).astype(np.float32))

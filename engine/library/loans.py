@@ -89,7 +89,13 @@ def read_loans(
 ) -> Loans:
     """Read loans. Columns are recognised unless named. `details` is a catalogue or a list of readers."""
     table = open_table(source)
-    about = {"title": title, "author": author, "subject": subject, "call_number": call_number, "department": department}
+    about = {
+        "title": title,
+        "author": author,
+        "subject": subject,
+        "call_number": call_number,
+        "department": department,
+    }
     reading = recognise(table, {"reader": reader, "book": book, **about, "time": time}, required=("reader", "book"))
     readers, books = (ids(table.cells[reading.columns[role]]) for role in ("reader", "book"))
     kept = real_records(table, reading)
@@ -141,7 +147,9 @@ def _details(
             values = pd.Series(cells.reindex(ours).array, index=names.index)
             found[role] = known[role].fillna(values) if role in known else values
             what = "readers" if role == "department" else "books"
-            reading.notes.append(f"{quoted([header])} from {table.name} covers {values.count():,} of {len(names):,} {what}.")
+            reading.notes.append(
+                f"{quoted([header])} from {table.name} covers {values.count():,} of {len(names):,} {what}."
+            )
     if not found:
         raise InputError(
             f"Nothing in {table.name} fits the loans. A catalogue needs the same book ids and a title, author, "

@@ -35,7 +35,9 @@ def recommend(
     LIST_LENGTH.check("k", k)
     loans = loans_of(loans)
     settings = communities.settings if communities else CommunitySettings()
-    groups = communities.of_readers if communities else groups_in(loans, loans.people, settings, portion(progress, 0, 0.2))
+    groups = (
+        communities.of_readers if communities else groups_in(loans, loans.people, settings, portion(progress, 0, 0.2))
+    )
     blend = fit(loans, loans.people, (groups, settings), portion(progress, 0.2, 0.6))
     lists = shared_out(blend, loans.histories, k, portion(progress, 0.6, 0.9))
     progress(0.9, "Counting the evidence for each book")
@@ -51,7 +53,9 @@ def groups_in(loans: Loans, train: Histories, settings: CommunitySettings, progr
         return np.full(len(train.users), -1)
 
 
-def fit(loans: Loans, train: Histories, groups: tuple[np.ndarray, CommunitySettings] | None, progress: Progress) -> Blend:
+def fit(
+    loans: Loans, train: Histories, groups: tuple[np.ndarray, CommunitySettings] | None, progress: Progress
+) -> Blend:
     """`groups` are the communities of `train` and how they were found; None leaves that signal out."""
     if groups is None:
         return fit_blend(recipe(loans, train, None), train, progress)
@@ -98,7 +102,9 @@ def _reasons(loans: Loans, blend: Blend, groups: np.ndarray, lists: Lists) -> pd
 
 def _shared_terms(terms: Terms, first: np.ndarray, second: np.ndarray) -> pd.Series:
     """For each pair of books, the most telling term that both have, as in `author “Woolf”`."""
-    weighted = scaled(terms.matrix, columns=rarity(terms.matrix) * np.where(np.isin(terms.kinds, ["word", "class"]), 1, 5))
+    weighted = scaled(
+        terms.matrix, columns=rarity(terms.matrix) * np.where(np.isin(terms.kinds, ["word", "class"]), 1, 5)
+    )
     best = []
     for rows in np.array_split(np.arange(len(first)), len(first) // 100_000 + 1):
         shared = weighted[first[rows]].multiply(terms.matrix[second[rows]])

@@ -65,7 +65,10 @@ def compare(methods: Methods, split: Split, k: int, seed: int, progress: Progres
         part(0, f"Scoring: {name}")
         items = fit(split.train, part)(queries, k).items
         scores = user_scores(items, split.hidden)
-        row = {"method": name, **{measure: float(value) for measure, value in with_f1(scores.mean(axis=1)).items()}}
+        row = {
+            "method": name,
+            **{measure: float(value) for measure, value in with_f1(scores.mean(axis=1)).items()},
+        }
         for measure, values in with_f1(_resampled_means(scores, seed)).items():
             row[f"{measure}_low"], row[f"{measure}_high"] = np.quantile(values, [0.025, 0.975])
         row["users_served"] = np.mean(items[:, 0] >= 0)

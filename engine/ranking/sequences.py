@@ -60,7 +60,10 @@ def _vote_around(
         for entry in range(anchors.starts[row], anchors.starts[row + 1]):
             anchor = anchors.columns[entry]
             owner = log.owners[anchor]
-            for step, end, weights in ((1, log.starts[owner + 1], after), (-1, log.starts[owner] - 1, before)):
+            for step, end, weights in (
+                (1, log.starts[owner + 1], after),
+                (-1, log.starts[owner] - 1, before),
+            ):
                 position, gap = anchor + step, 0
                 while position != end and gap < len(weights):
                     item = log.events[position]

@@ -97,17 +97,14 @@ def favourites(train: Histories, groups: np.ndarray, group_of: Callable[[Histori
     width = groups.max(initial=0) + 1
     grouped = groups >= 0
     counts = csr_array(
-        (np.ones(grouped.sum(), np.float32), (groups[grouped], train.events[grouped])), shape=(width, len(train.items))
+        (np.ones(grouped.sum(), np.float32), (groups[grouped], train.events[grouped])),
+        shape=(width, len(train.items)),
     )
     return Linked(lambda queries: one_hot(np.minimum(group_of(queries), width - 1), width), strongest(counts, 400))
 
 
-def neighbours(
-    profile: Callable[[Histories], csr_array], members: csr_array, votes: csr_array, count: int
-) -> Linked:
+def neighbours(profile: Callable[[Histories], csr_array], members: csr_array, votes: csr_array, count: int) -> Linked:
     """The `count` users whose rows in `members` best match a profile vote with their rows in `votes`."""
     by_item = strongest(csr_array(members.T), 500)  # so that an item which everybody has costs no all-pairs work
     # A training user's nearest neighbour is that user, whose votes are all for excluded items.
-    return Linked(
-        lambda queries: top_products(profile(queries), by_item, count + 1).to_matrix(members.shape[0]), votes
-    )
+    return Linked(lambda queries: top_products(profile(queries), by_item, count + 1).to_matrix(members.shape[0]), votes)

@@ -124,7 +124,10 @@ def _pack(friends: Graph, enemies: np.ndarray, owners: np.ndarray, costly: np.nd
 
 
 def prove(
-    network: SignedNetwork, communities: np.ndarray, rounds: int = PROOF_ROUNDS.default, progress: Progress = silent
+    network: SignedNetwork,
+    communities: np.ndarray,
+    rounds: int = PROOF_ROUNDS.default,
+    progress: Progress = silent,
 ) -> Proof:
     """Raise the lower bound with HiGHS, adding the cycles that each of its solutions misses.
 

@@ -60,11 +60,16 @@ class SignedNetwork:
         kept = reading.exclude(kept, ~(np.abs(signs) == 1), "rows with no sign, or a neutral one")
         kept = reading.exclude(kept, first == second, "loops from a node to itself")
         size = len(nodes.categories)
-        pairs, which = np.unique((np.minimum(first, second) * size + np.maximum(first, second))[kept], return_inverse=True)
+        pairs, which = np.unique(
+            (np.minimum(first, second) * size + np.maximum(first, second))[kept], return_inverse=True
+        )
         votes = np.sign(np.bincount(which, signs[kept])).astype(np.int8)
         reading.count("pairs whose signs cancel out", np.count_nonzero(votes[which] == 0))
         reading.count("signs outvoted by the pair's other rows", np.count_nonzero(votes[which] == -signs[kept]))
-        reading.count("repeats and reverses of an edge", np.count_nonzero(votes[which] == signs[kept]) - np.count_nonzero(votes))
+        reading.count(
+            "repeats and reverses of an edge",
+            np.count_nonzero(votes[which] == signs[kept]) - np.count_nonzero(votes),
+        )
         if not votes.any():
             raise InputError(f"No edge is left in {table.name}: every row is a loop, has no sign, or is cancelled.")
         sources, targets = np.divmod(pairs[votes != 0], size)
@@ -95,7 +100,9 @@ class SignedNetwork:
 def _ratings(column: pd.Series) -> np.ndarray:
     ratings = numbers(column)
     if ratings.isna().any():
-        ratings = ratings.fillna(by_value(column, lambda values: text(values).str.lower().map(_SIGN_WORDS).astype(float)))
+        ratings = ratings.fillna(
+            by_value(column, lambda values: text(values).str.lower().map(_SIGN_WORDS).astype(float))
+        )
     if len(unread := present(column[ratings.isna()])) > ratings.count() / 20:
         raise InputError(
             f"The column {quoted([column.name])} holds {quoted(unread.unique(), 3)}, not signs. "

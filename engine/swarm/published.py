@@ -109,7 +109,12 @@ def _move_swarm(
 
 @compiled
 def _breed(
-    graph: Graph, people: np.ndarray, energies: np.ndarray, crossover: float, mutation: float, dice: np.ndarray
+    graph: Graph,
+    people: np.ndarray,
+    energies: np.ndarray,
+    crossover: float,
+    mutation: float,
+    dice: np.ndarray,
 ) -> np.ndarray:
     count, size = people.shape
     children = np.empty_like(people)

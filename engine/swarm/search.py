@@ -61,7 +61,12 @@ class Partition:
         """For each round: the best energy so far, and the mean, lowest and highest in the swarm."""
         swarm = np.stack([snapshot.energies for snapshot in self.snapshots])
         best = [snapshot.energy for snapshot in self.snapshots]
-        columns = {"best": best, "mean": swarm.mean(axis=1), "low": swarm.min(axis=1), "high": swarm.max(axis=1)}
+        columns = {
+            "best": best,
+            "mean": swarm.mean(axis=1),
+            "low": swarm.min(axis=1),
+            "high": swarm.max(axis=1),
+        }
         return pd.DataFrame({"round": np.arange(len(swarm)), **columns})
 
     def labels_at(self, round_number: int) -> np.ndarray:
@@ -72,7 +77,11 @@ class Partition:
 
 
 def partition(
-    network: SignedNetwork, method: str = SwarmSettings.method, *, progress: Progress = silent, **settings: Any
+    network: SignedNetwork,
+    method: str = SwarmSettings.method,
+    *,
+    progress: Progress = silent,
+    **settings: Any,
 ) -> Partition:
     """Find communities with few frustrated edges. The settings are those of `SwarmSettings`."""
     chosen = SwarmSettings(method, **settings)

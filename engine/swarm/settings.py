@@ -14,7 +14,10 @@ USUAL_SIZES = {"swarm": (8, 25), "psosb": (200, 200), "memesb": (200, 300)}
 @dataclass(frozen=True)
 class SwarmSettings(Settings):
     method: str = setting(
-        "swarm", "Method", "The improved swarm, the paper's PSOSB, or its rival MemeSB.", choices=tuple(USUAL_SIZES)
+        "swarm",
+        "Method",
+        "The improved swarm, the paper's PSOSB, or its rival MemeSB.",
+        choices=tuple(USUAL_SIZES),
     )
     particles: int | None = setting(
         None, "Particles", "How many partitions search together.", low=1, high=1_000, optional=True

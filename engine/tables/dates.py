@@ -7,8 +7,16 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from engine.errors import InputError, Question, quoted
+from engine.tables.columns import (
+    by_value,
+    is_numeric,
+    numbers,
+    present,
+    spread_sample,
+    text,
+    whole_if_possible,
+)
 from engine.tables.strings import any_of, trimmed, whole
-from engine.tables.columns import by_value, is_numeric, numbers, present, spread_sample, text, whole_if_possible
 
 DATE_ORDERS = {
     "day-first": "Day, month, year",

@@ -109,7 +109,10 @@ def records(body: pd.DataFrame, header: Header) -> Records:
     """Name the text cells under a header, and drop the rows that are not records."""
     headers = (header.names + [""] * body.shape[1])[: body.shape[1]]
     cells = pd.DataFrame(
-        {name: as_series(trimmed(column)) for name, (_, column) in zip(unique_names(headers), body.items(), strict=True)}
+        {
+            name: as_series(trimmed(column))
+            for name, (_, column) in zip(unique_names(headers), body.items(), strict=True)
+        }
     )
     filled = cells.notna().to_numpy()
     used = filled.any(axis=0) | np.array([bool(name) for name in headers], dtype=bool)

@@ -19,7 +19,19 @@ from engine.tables.layout import Records, unique_names
 from engine.tables.nested import looks_like_json, read_json
 from engine.tables.workbook import read_workbook
 
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252", "cp1250", "cp1251")
+ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "gb18030",
+    "big5",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+)
 _ZIP, _OLD_EXCEL, _GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
 
 
@@ -110,9 +122,12 @@ def _parse(data: bytes, name: str, sheet: str | None, encoding: str | None, head
 
 def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     # Fixed-width exports pad with NULs, which end a cell early in the CSV parser.
-    encoding = encoding or chardet.detect(
-        data, max_bytes=max(len(data), 1), include_encodings=ENCODINGS, compat_names=False
-    )["encoding"]
+    encoding = (
+        encoding
+        or chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=ENCODINGS, compat_names=False)[
+            "encoding"
+        ]
+    )
     if encoding is None:
         raise InputError("It is a picture or another binary file, not a table. Use CSV, TSV, Excel or JSON.")
     try:

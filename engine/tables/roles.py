@@ -70,7 +70,12 @@ def candidates(table: Table, role: str, taken: Collection[str] = ()) -> list[str
     for header in table.cells:
         # "User (id)", "2、学号" and "submission.user" all name a role.
         unadorned = re.sub(r"^\d+\s*[、.]|[(（\[].*", "", header)
-        forms = [plain(header), plain(unadorned), plain(header.rpartition(".")[2]), plain(header.partition(".")[0])]
+        forms = [
+            plain(header),
+            plain(unadorned),
+            plain(header.rpartition(".")[2]),
+            plain(header.partition(".")[0]),
+        ]
         ranks = [(loose > 0, words.index(form), loose) for loose, form in enumerate(forms) if form in words]
         if ranks and header not in taken and table.cells[header].notna().any():
             ranked.append((min(ranks), header))

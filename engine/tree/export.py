@@ -60,7 +60,9 @@ def working(tree: C45Classifier, X: pd.DataFrame, y: pd.Series, weights: np.ndar
     measures = search.measures
     measured = measures[:, splits.SPLIT_INFORMATION] > 0
     cuts = [
-        threshold_below(sample, attribute, midpoint) if measured[attribute] and not sample.nominal[attribute] else np.nan
+        threshold_below(sample, attribute, midpoint)
+        if measured[attribute] and not sample.nominal[attribute]
+        else np.nan
         for attribute, midpoint in enumerate(measures[:, splits.MIDPOINT])
     ]
     table = pd.DataFrame(

@@ -5,8 +5,29 @@ import numpy as np
 from engine import limits
 from engine.compiled import compiled
 from engine.tree.encoding import Sample
-from engine.tree.nodes import LEAF, SPREAD, TOLERANCE, Nodes, Rows, all_rows, branch_for, compacted, errors, split, tally
-from engine.tree.splits import ALLOWED, COMMONEST, GAIN, MIDPOINT, SPLIT_INFORMATION, Search, measure, search_of
+from engine.tree.nodes import (
+    LEAF,
+    SPREAD,
+    TOLERANCE,
+    Nodes,
+    Rows,
+    all_rows,
+    branch_for,
+    compacted,
+    errors,
+    split,
+    tally,
+)
+from engine.tree.splits import (
+    ALLOWED,
+    COMMONEST,
+    GAIN,
+    MIDPOINT,
+    SPLIT_INFORMATION,
+    Search,
+    measure,
+    search_of,
+)
 
 
 def grow(sample: Sample, weights: np.ndarray, min_leaf: float, fills_missing: bool = False) -> Nodes:

@@ -86,7 +86,10 @@ def split(nodes: Nodes, node: int, values: np.ndarray, rows: Rows) -> list[Rows]
             continue
         for branch in range(branches):
             if known[branch] > TOLERANCE:
-                index[sizes[branch]], weight[sizes[branch]] = rows.index[place], rows.weight[place] * known[branch]
+                index[sizes[branch]], weight[sizes[branch]] = (
+                    rows.index[place],
+                    rows.weight[place] * known[branch],
+                )
                 sizes[branch] += 1
     if not spread:
         for place in range(size):

@@ -7,7 +7,18 @@ import numpy as np
 
 from engine.compiled import compiled
 from engine.tree.encoding import Sample
-from engine.tree.nodes import LEAF, TOLERANCE, Nodes, Rows, all_rows, branch_for, compacted, errors, split, tally
+from engine.tree.nodes import (
+    LEAF,
+    TOLERANCE,
+    Nodes,
+    Rows,
+    all_rows,
+    branch_for,
+    compacted,
+    errors,
+    split,
+    tally,
+)
 
 _SLACK = 0.1 + TOLERANCE
 
@@ -62,7 +73,10 @@ def _prune(nodes: Nodes, sample: Sample, root: Rows, pruner: _Pruner) -> None:
             nodes.attribute[node], nodes.branches[node] = LEAF, 0
         elif as_branch < as_subtree + _SLACK:
             nodes.attribute[node], nodes.threshold[node] = nodes.attribute[largest], nodes.threshold[largest]
-            nodes.first_child[node], nodes.branches[node] = nodes.first_child[largest], nodes.branches[largest]
+            nodes.first_child[node], nodes.branches[node] = (
+                nodes.first_child[largest],
+                nodes.branches[largest],
+            )
             nodes.fallback[node] = nodes.fallback[largest]
             pending.append((node, rows, not coming_up))
         else:

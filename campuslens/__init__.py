@@ -1,0 +1,1 @@
+"""How CampusLens shows things. What computes is in `engine`."""

@@ -1,0 +1,1 @@
+"""Plotly, Graphviz and GEXF output as plain functions, for pages and reports alike."""

@@ -1,0 +1,130 @@
+"""The search, played back: the network recolours while its convergence curve grows."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from campuslens.figures.charts import translucent
+from campuslens.figures.network import BARE_AXIS, View, colours
+from campuslens.figures.style import BLUE, GREY, figure
+
+_MOST_FRAMES = 40
+_ON_THE_CURVE = {"xaxis": "x2", "yaxis": "y2", "mode": "lines"}
+
+
+def animation(view: View, named: bool = True) -> go.Figure:
+    """Every frame is a real round. It opens on the last; frames hold only what changes."""
+    curve = view.whole.curve
+    rounds = _rounds_to_show(curve["best"].to_numpy())
+    frames = [_frame(view, curve, number) for number in rounds]
+    positive = view.network.signs > 0
+    drawn = figure(
+        view.edge_trace("Enemies", ~positive),
+        view.edge_trace("Friends", positive),
+        view.edge_trace("Frustrated", positive),
+        view.node_trace(view.whole.communities[view.members], named),
+        go.Scatter(line_width=0, showlegend=False, hoverinfo="skip", **_ON_THE_CURVE),
+        go.Scatter(
+            line_width=0,
+            fill="tonexty",
+            fillcolor=translucent(BLUE),
+            name="Spread",
+            legend="legend2",
+            **_ON_THE_CURVE,
+        ),
+        go.Scatter(line={"color": GREY, "dash": "dash"}, name="Mean", legend="legend2", **_ON_THE_CURVE),
+        go.Scatter(line={"color": BLUE, "width": 3}, name="Best", legend="legend2", **_ON_THE_CURVE),
+        go.Scatter(
+            marker={"color": BLUE, "size": 10},
+            showlegend=False,
+            cliponaxis=False,
+            **_ON_THE_CURVE | {"mode": "markers+text"},
+        ),
+        height=560,
+    )
+    for trace, final in zip(drawn.data[2:], frames[-1]["data"], strict=True):
+        trace.update({name: value for name, value in final.items() if name != "type"})
+    drawn.frames = frames
+    low, high = curve["best"].min(), curve["high"].max()
+    margin = max((high - low) * 0.06, 0.5)
+    places = view.layout.places
+    pad = 0.06 * np.ptp(places, axis=0) + 0.5
+    x_range, y_range = np.column_stack([places.min(axis=0) - pad, places.max(axis=0) + pad]).tolist()
+    return drawn.update_layout(
+        xaxis={**BARE_AXIS, "domain": [0, 0.62], "range": x_range},
+        yaxis={**BARE_AXIS, "range": y_range, "scaleanchor": "x"},
+        xaxis2={"domain": [0.71, 1], "anchor": "y2", "range": [0, rounds[-1] * 1.03], "title": "Round"},
+        yaxis2={
+            "anchor": "x2",
+            "domain": [0.14, 1],
+            "range": [low - margin, high + margin],
+            "title": "Frustrated edges (H)",
+        },
+        legend2={"orientation": "h", "x": 1, "xanchor": "right", "y": 1.02, "yanchor": "bottom"},
+        hovermode="closest",
+        **_controls(rounds),
+    )
+
+
+def _rounds_to_show(best: np.ndarray) -> list[int]:
+    """All rounds; of many, the first, the last, and an even choice of those that improved and of the rest."""
+    if len(best) <= _MOST_FRAMES:
+        return list(range(len(best)))
+    improved = np.flatnonzero(np.diff(best, prepend=np.inf) < 0)
+    chosen = improved[np.linspace(0, len(improved) - 1, 28).astype(int)]
+    return np.union1d(chosen, np.linspace(0, len(best) - 1, 12).astype(int)).tolist()
+
+
+def _frame(view: View, curve: pd.DataFrame, number: int) -> dict[str, Any]:
+    labels, so_far = view.whole.labels_at(number)[view.members], curve.iloc[: number + 1]
+    best = int(so_far["best"].iloc[-1])
+    changes = [
+        view.lines(view.network.frustrated(labels)),
+        {"marker": {"color": colours(labels)["color"]}},
+        *({"y": so_far[column].to_numpy(np.float32)} for column in ("low", "high", "mean", "best")),
+        {
+            "x": [number],
+            "y": [best],
+            "text": [f"<b> H = {best:,} </b>"],
+            "textposition": "top left" if number > len(curve) / 2 else "top right",
+        },
+    ]
+    return {
+        "name": str(number),
+        "traces": list(range(2, 9)),
+        "data": [{"type": "scatter", **each} for each in changes],
+    }
+
+
+def _controls(rounds: list[int]) -> dict[str, Any]:
+    def jump(frames: list[str | None] | None, milliseconds: int) -> dict[str, Any]:
+        timing = {"frame": {"duration": milliseconds, "redraw": False}, "transition": {"duration": 0}}
+        return {"method": "animate", "args": [frames, {"mode": "immediate", **timing}]}
+
+    buttons = [{"label": "▶ Play", **jump(None, 450)}, {"label": "❚❚ Pause", **jump([None], 0)}]
+    menu = {"type": "buttons", "direction": "left", "x": 0, "xanchor": "left", "y": -0.04, "yanchor": "top"}
+    look = {"showactive": False, "bgcolor": "#E8EDF2", "font": {"color": "#111111"}, "borderwidth": 0}
+    steps = [{"label": str(number), **jump([str(number)], 0)} for number in rounds]
+    slider = {
+        "x": 0.21,
+        "len": 0.79,
+        "y": -0.04,
+        "yanchor": "top",
+        "active": len(rounds) - 1,
+        "pad": {"t": 0},
+    }
+    return {
+        "updatemenus": [{**menu, **look, "buttons": buttons}],
+        "sliders": [
+            {
+                **slider,
+                "steps": steps,
+                "currentvalue": {"visible": False},
+                "tickcolor": GREY,
+                "bgcolor": GREY,
+                "borderwidth": 0,
+            }
+        ],
+    }

@@ -1,0 +1,18 @@
+"""A partitioned network for Gephi. The sign is an attribute, for Gephi's layouts dislike negative weights."""
+
+import io
+from collections.abc import Sequence
+
+from campuslens.figures.style import templates
+from engine.swarm import Partition
+
+
+def to_gexf(result: Partition, names: Sequence[str]) -> bytes:
+    network = result.network
+    columns = network.sources, network.targets, network.signs, network.frustrated(result.communities)
+    edges = zip(*(column.tolist() for column in columns), strict=True)
+    nodes = zip(network.nodes.tolist(), result.communities.tolist(), strict=True)
+    output = io.BytesIO()
+    stream = templates(__package__).get_template("network.gexf").stream(nodes=nodes, edges=edges, names=names)
+    stream.dump(output, "utf-8")
+    return output.getvalue()

@@ -1,0 +1,184 @@
+"""Signed networks and their communities, drawn still."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import plotly.graph_objects as go
+from scipy.sparse import coo_array
+
+from campuslens.figures.layout import Layout, by_friendship, pack_discs
+from campuslens.figures.style import GREY, PALETTE, RED, figure, plotly_text
+from engine.swarm import Partition, SignedNetwork
+
+MOST_NODES, MOST_EDGES, MOST_DISCS, MOST_READERS = 700, 1_500, 24, 5_000
+BARE_AXIS = {"visible": False, "showgrid": False, "zeroline": False}
+_EDGE_STYLES = {
+    "Friends": {"color": "rgba(138,143,152,0.45)", "width": 0.8},
+    "Enemies": {"color": "rgba(138,143,152,0.22)", "width": 0.7, "dash": "dot"},
+    "Frustrated": {"color": RED, "width": 1.3},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """As much of a partitioned network as can be drawn legibly. `members` number its nodes in the whole."""
+
+    whole: Partition
+    members: np.ndarray
+    network: SignedNetwork
+    layout: Layout
+
+    @classmethod
+    def of(cls, result: Partition, among: np.ndarray | None = None, most: int = MOST_NODES) -> Self:
+        """The best-connected nodes, of all or of some, and an even sample of the edges between them."""
+        among = np.arange(len(result.communities)) if among is None else among
+        degrees = np.diff(result.network.graph.starts)
+        members = np.sort(among[np.argsort(-degrees[among], kind="stable")[:most]])
+        part = result.network.among(members)
+        shown = np.random.default_rng(0).permutation(len(part.signs))[:MOST_EDGES]
+        part = SignedNetwork(part.nodes, part.sources[shown], part.targets[shown], part.signs[shown])
+        labels = np.unique(result.communities[members], return_inverse=True)[1]
+        return cls(result, members, part, by_friendship(part, labels, aspect=1.25))
+
+    @property
+    def omissions(self) -> str:
+        """What the drawing leaves out; empty if nothing."""
+        whole, part = self.whole.network, self.network
+        if len(part.nodes) == len(whole.nodes) and len(part.signs) == len(whole.signs):
+            return ""
+        nodes = (
+            f"the {len(part.nodes):,} best-connected of {len(whole.nodes):,}"
+            if len(part.nodes) < len(whole.nodes)
+            else "all"
+        )
+        return f"Drawn: {nodes} nodes, and {len(part.signs):,} of {len(whole.signs):,} edges. Every number counts the whole network."
+
+    def lines(self, edges: np.ndarray) -> dict[str, np.ndarray]:
+        """The x and y of some edges, with a gap after each."""
+        ends = (
+            self.layout.places[self.network.sources[edges]],
+            self.layout.places[self.network.targets[edges]],
+        )
+        points = np.stack([*ends, np.full_like(ends[0], np.nan)], axis=1).reshape(-1, 2)
+        return {"x": points[:, 0], "y": points[:, 1]}
+
+    def edge_trace(self, name: str, edges: np.ndarray, **style: Any) -> go.Scatter:
+        crowd = 1 if name != "Frustrated" or len(self.network.signs) < 200 else 0.55
+        line = _EDGE_STYLES.get(name, {}) | style
+        return go.Scatter(**self.lines(edges), mode="lines", line=line, opacity=crowd, name=name, hoverinfo="skip")
+
+    def node_trace(self, labels: np.ndarray, named: bool) -> go.Scatter:
+        count = len(self.members)
+        names = [plotly_text(name) for name in self.network.nodes] if named else None
+        trace = go.Scatter(x=self.layout.places[:, 0], y=self.layout.places[:, 1], showlegend=False)
+        trace.update(mode="markers+text" if count <= 45 and named else "markers", text=names, textposition="top center")
+        marker = {
+            **colours(labels),
+            "size": float(np.clip(150 / np.sqrt(count), 6, 18)),
+            "line": {"width": 0.6, "color": "white"},
+        }
+        return trace.update(marker=marker, hoverinfo="text" if named else "skip", cliponaxis=False)
+
+
+def colours(labels: np.ndarray) -> dict[str, Any]:
+    """A marker's colours as small numbers on a stepped scale, which keeps animation frames light."""
+    steps = len(PALETTE)
+    scale = [[(number + edge) / steps, colour] for number, colour in enumerate(PALETTE) for edge in (0, 1)]
+    return {
+        "color": (labels % steps).astype(np.uint8),
+        "colorscale": scale,
+        "cmin": -0.5,
+        "cmax": steps - 0.5,
+    }
+
+
+def _canvas(*traces: go.Scatter, height: int) -> go.Figure:
+    return figure(*traces, height=height, xaxis=BARE_AXIS, yaxis={**BARE_AXIS, "scaleanchor": "x"}, hovermode="closest")
+
+
+def still(view: View, flipped: bool = False, named: bool = True, height: int = 500) -> go.Figure:
+    """The final communities. Once `flipped`, the frustrated edges have their new signs."""
+    labels = view.whole.communities[view.members]
+    frustrated, positive = view.network.frustrated(labels), view.network.signs > 0
+    traces = [
+        view.edge_trace("Enemies", ~positive & ~frustrated),
+        view.edge_trace("Friends", positive & ~frustrated),
+    ]
+    colour, prefix = ("#009E73", "Now") if flipped else (RED, "Frustrated")
+    for edges, kind, dash in (
+        (positive != flipped, "friends", "solid"),
+        (positive == flipped, "enemies", "dot"),
+    ):
+        traces.append(view.edge_trace(f"{prefix} {kind}", frustrated & edges, color=colour, width=1.5, dash=dash))
+    return _canvas(*traces, view.node_trace(labels, named), height=height)
+
+
+def overview(result: Partition, names: Sequence[str]) -> go.Figure:
+    """The largest communities as discs, joined by the strongest ties between them."""
+    network, labels = result.network, result.communities
+    sizes = np.bincount(labels)[:MOST_DISCS]
+    radii = np.maximum(np.sqrt(sizes), np.sqrt(sizes[0]) / 9)
+    centres = pack_discs(radii, radii[0] / 1.5, aspect=1.6)
+    ends = np.sort([labels[network.sources], labels[network.targets]], axis=0)
+    between = (ends[0] != ends[1]) & (ends[1] < len(sizes))
+    ties = coo_array((np.ones(between.sum()), ends[:, between]), shape=(len(sizes),) * 2).tocsr().tocoo()
+    drawn = _canvas(height=500)
+    for tie in np.argsort(-ties.data)[:40]:
+        x, y = centres[[ties.row[tie], ties.col[tie]]].T
+        line = {"color": GREY, "width": 0.7 + 5 * ties.data[tie] / ties.data.max(), "dash": "dot"}
+        drawn.add_shape(type="line", x0=x[0], x1=x[1], y0=y[0], y1=y[1], line=line, layer="below", opacity=0.6)
+    for number, ((x, y), radius) in enumerate(zip(centres, radii, strict=True)):
+        box = {"x0": x - radius, "x1": x + radius, "y0": y - radius, "y1": y + radius}
+        drawn.add_shape(type="circle", **box, fillcolor=PALETTE[number % len(PALETTE)], line_width=0, layer="below")
+    hover = [f"{plotly_text(name)}: {size:,} nodes" for name, size in zip(names, sizes, strict=False)]
+    texts = [f"<b>{number}</b>" + f"<br>{size:,} nodes" * int(size > sizes[0] / 8) for number, size in enumerate(sizes)]
+    drawn.add_scatter(
+        x=centres[:, 0],
+        y=centres[:, 1],
+        text=texts,
+        hovertext=hover,
+        hoverinfo="text",
+        mode="text",
+        textfont_color="white",
+    )
+    corners = np.vstack([centres - radii[:, None], centres + radii[:, None]])
+    drawn.add_scatter(x=corners[:, 0], y=corners[:, 1], mode="markers", marker_opacity=0, hoverinfo="skip")
+    return drawn.update_layout(showlegend=False)
+
+
+def reader_map(
+    result: Partition,
+    layout: Layout,
+    names: Sequence[str],
+    borderline: np.ndarray,
+    found: int | None = None,
+    named: bool = True,
+) -> go.Figure:
+    """A dot for each reader, or for an even sample of very many. Borderline readers are hollow."""
+    labels = result.communities
+    shown = np.random.default_rng(0).permutation(len(labels))[:MOST_READERS]
+    size = float(np.clip(210 / np.sqrt(len(shown)), 3.5, 12))
+    drawn = _canvas(height=600)
+    for readers, symbol in ((shown[~borderline[shown]], "circle"), (shown[borderline[shown]], "circle-open")):
+        hover = [plotly_text(reader) for reader in result.network.nodes[readers]] if named else None
+        x, y = layout.places[readers].T
+        marker = {**colours(labels[readers]), "size": size - (symbol != "circle"), "symbol": symbol}
+        drawn.add_scatter(
+            x=x, y=y, mode="markers", marker=marker, hovertext=hover, hoverinfo="text" if named else "skip"
+        )
+    x, y = (layout.centres - layout.radii[:, None] * [0, 1.02])[:MOST_DISCS].T
+    texts = ["<br>".join(plotly_text(part, 26) for part in name.split(" · ")) for name in names[:MOST_DISCS]]
+    drawn.add_scatter(
+        x=x, y=y, text=texts, mode="text", textposition="bottom center", textfont_size=12, hoverinfo="skip"
+    )
+    if found is not None:
+        x, y = layout.places[found]
+        label = {
+            "text": plotly_text(result.network.nodes[found]),
+            "bgcolor": "#111111",
+            "font_color": "white",
+        }
+        drawn.add_annotation(x=x, y=y, arrowcolor=RED, arrowwidth=2, arrowhead=2, ax=35, ay=-35, borderpad=4, **label)
+    return drawn.update_layout(showlegend=False, margin={"t": 5, "b": 25}).update_traces(cliponaxis=False)

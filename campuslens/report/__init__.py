@@ -1,0 +1,1 @@
+"""One HTML file that opens offline and prints well."""

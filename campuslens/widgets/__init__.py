@@ -1,0 +1,1 @@
+"""Streamlit pieces: the upload flow, progress, downloads, and each page's tabs."""

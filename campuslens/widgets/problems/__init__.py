@@ -1,0 +1,1 @@
+"""The Problems page."""
