@@ -20,5 +20,5 @@ def call(function: str, *arguments: object, **options: object) -> Code:
 
 def script(imports: str, **steps: Code) -> str:
     body = "\n".join(f"{name} = {code}" for name, code in steps.items())
-    reader = "\nfrom engine.tables import open_table" * ("open_table(" in body)
+    reader = "\nfrom engine.tables import open_table" if "open_table(" in body else ""
     return f"{imports}{reader}\n\n{body}\n"

@@ -1,8 +1,6 @@
 """The one error that bad input raises."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 
 
 @dataclass(frozen=True)
@@ -21,14 +19,3 @@ class InputError(ValueError):
     def __init__(self, message: str, question: Question | None = None) -> None:
         super().__init__(message)
         self.question = question
-
-
-def quoted(values: Iterable[object], most: int = 8) -> str:
-    """List a few values in a message, each cut to a readable length.
-
-    >>> quoted("abc", most=2)
-    '“a”, “b”, …'
-    """
-    texts = [str(value) for value in islice(values, most + 1)]
-    shown = [f"“{text if len(text) <= 60 else text[:59] + '…'}”" for text in texts[:most]]
-    return ", ".join(shown + ["…"] * (len(texts) > most))

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError
+from engine.wording import quoted
 
 
 @dataclass(frozen=True)

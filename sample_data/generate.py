@@ -77,7 +77,7 @@ def submissions(rng: Generator) -> pd.DataFrame:
             moment = week * 7 * 1440 + rng.integers(5) * 1440 + rng.integers(9 * 60, 19 * 60)
             for problem in todo:
                 failures = rng.choice(FAILURES, rng.geometric(0.27 + skill / 3) - 1, p=[0.6, 0.15, 0.15, 0.1])
-                for verdict in [*failures, *["Accepted"] * (rng.random() < 0.98)]:
+                for verdict in [*failures, "Accepted"] if rng.random() < 0.98 else failures:
                     moment += rng.integers(3, 25)
                     rows.append((f"2025{student + 1:04}", problem, moment, verdict))
     log = pd.DataFrame(rows, columns=["student_id", "problem", "submitted", "verdict"])
@@ -109,8 +109,8 @@ def exams(rng: Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
 def loans(rng: Generator) -> pd.DataFrame:
     """Readers work up the shelves of their faculty's subjects, stray into another, and read for leisure."""
     shelves = {subject: mark for subjects in (*FACULTIES.values(), LEISURE) for subject, mark in subjects.items()}
-    subjects, volumes = list(shelves), 4
-    titles = [f"{title}{f', Volume {volume + 1}' * bool(volume)}" for title in TITLES for volume in range(volumes)]
+    subjects = list(shelves)
+    titles = [title + volume for title in TITLES for volume in ("", ", Volume 2", ", Volume 3", ", Volume 4")]
     rows = []
     for reader in range(900):
         faculty = rng.choice(list(FACULTIES), p=np.arange(13, 5, -1) / 76)

@@ -42,7 +42,7 @@ def animation(view: View, named: bool = True) -> go.Figure:
             cliponaxis=False,
             **_ON_THE_CURVE | {"mode": "markers+text"},
         ),
-        height=560,
+        height=520,
     )
     for trace, final in zip(drawn.data[2:], frames[-1]["data"], strict=True):
         trace.update({name: value for name, value in final.items() if name != "type"})
@@ -58,11 +58,12 @@ def animation(view: View, named: bool = True) -> go.Figure:
         xaxis2={"domain": [0.71, 1], "anchor": "y2", "range": [0, rounds[-1] * 1.03], "title": "Round"},
         yaxis2={
             "anchor": "x2",
-            "domain": [0.14, 1],
+            "domain": [0.06, 0.97],
             "range": [low - margin, high + margin],
             "title": "Frustrated edges (H)",
         },
-        legend2={"orientation": "h", "x": 1, "xanchor": "right", "y": 1.02, "yanchor": "bottom"},
+        legend={"y": 0, "yanchor": "top"},
+        legend2={"x": 1, "xanchor": "right", "y": 0.97, "bgcolor": "rgba(0,0,0,0)"},
         hovermode="closest",
         **_controls(rounds),
     )
@@ -103,15 +104,15 @@ def _controls(rounds: list[int]) -> dict[str, Any]:
         timing = {"frame": {"duration": milliseconds, "redraw": False}, "transition": {"duration": 0}}
         return {"method": "animate", "args": [frames, {"mode": "immediate", **timing}]}
 
-    buttons = [{"label": "▶ Play", **jump(None, 450)}, {"label": "❚❚ Pause", **jump([None], 0)}]
-    menu = {"type": "buttons", "direction": "left", "x": 0, "xanchor": "left", "y": -0.04, "yanchor": "top"}
+    buttons = [{"label": "▶ Play", **jump(None, 450)}, {"label": "Pause", **jump([None], 0)}]
+    menu = {"type": "buttons", "direction": "left", "x": 0, "xanchor": "left", "y": 1.06, "yanchor": "bottom"}
     look = {"showactive": False, "bgcolor": "#E8EDF2", "font": {"color": "#111111"}, "borderwidth": 0}
     steps = [{"label": str(number), **jump([str(number)], 0)} for number in rounds]
     slider = {
-        "x": 0.21,
-        "len": 0.79,
-        "y": -0.04,
-        "yanchor": "top",
+        "x": 0.19,
+        "len": 0.58,
+        "y": 1.0,
+        "yanchor": "bottom",
         "active": len(rounds) - 1,
         "pad": {"t": 0},
     }

@@ -22,7 +22,7 @@ def bars(
 ) -> go.Figure:
     """Horizontal bars, the first on top. Those that are not `strong` are grey."""
     names, values = [plotly_text(label, 36) for label in labels], np.asarray(values, float)
-    places, ends = np.arange(len(names)), values if interval is None else np.maximum(interval[1], values)
+    places, ends = np.arange(len(names)), values if interval is None else np.maximum(np.asarray(interval[1]), values)
     trace = go.Bar(x=values, y=places, orientation="h", hoverinfo="skip")
     trace.marker.color = [BLUE if each else GREY for each in np.broadcast_to(strong, len(names))]
     if interval is not None:
@@ -78,7 +78,7 @@ def heatmap(
     grid = cells.pivot(index=row, columns=column, values=measure)
     written = grid.size <= 150
     colours = go.Heatmap(z=grid.to_numpy(), colorscale="Cividis", reversescale=lower_is_better, hoverinfo="skip")
-    colours.update(xgap=2, ygap=2, showscale=not written, texttemplate=f"%{{z:{number_format}}}" * written or None)
+    colours.update(xgap=2, ygap=2, showscale=not written, texttemplate=f"%{{z:{number_format}}}" if written else None)
     # A heatmap cannot be clicked, so invisible points lie over it.
     targets = go.Scatter(
         x=grid.columns.get_indexer(cells[column]),
@@ -129,13 +129,15 @@ def line(x: Any, y: Any, x_title: str, y_title: str, height: int) -> go.Figure:
 
 def convergence(runs: pd.DataFrame, names: Mapping[str, str]) -> go.Figure:
     """Each method's mean curve over its runs, in the band between its best and worst."""
-    drawn = figure(xaxis_title="Round", yaxis_title="Best H so far")
+    drawn = figure(
+        xaxis={"title": "Round", "type": "log", "tickvals": [1, 3, 10, 30, 100, 300]}, yaxis_title="Best H so far"
+    )
     for colour, (method, own) in zip(PALETTE, runs.groupby("method", sort=False), strict=False):
-        curves = np.stack(own["curve"].tolist())
-        edge = {"mode": "lines", "line_width": 0, "showlegend": False, "hoverinfo": "skip"}
+        curves = np.stack(own["curve"].tolist())[:, 1:]
+        edge = {"x0": 1, "mode": "lines", "line_width": 0, "showlegend": False, "hoverinfo": "skip"}
         drawn.add_scatter(y=curves.min(axis=0), **edge)
         drawn.add_scatter(y=curves.max(axis=0), fill="tonexty", fillcolor=translucent(colour), **edge)
-        drawn.add_scatter(y=curves.mean(axis=0), mode="lines", line_color=colour, name=names[str(method)])
+        drawn.add_scatter(y=curves.mean(axis=0), x0=1, mode="lines", line_color=colour, name=names[str(method)])
     return drawn
 
 

@@ -17,6 +17,13 @@ def left_to_right() -> graphviz.Digraph:
     font = {"fontname": "Helvetica", "fontsize": "10.5"}
     return graphviz.Digraph(
         graph_attr={"rankdir": "LR", "bgcolor": "transparent", "ranksep": "0.3", "nodesep": "0.14"},
-        node_attr={"shape": "box", "style": "rounded,filled", "color": GREY, "fontcolor": "#111111", **font},
+        node_attr={
+            "shape": "box",
+            "style": "rounded,filled",
+            "color": GREY,
+            "fontcolor": "#111111",
+            "margin": "0.07,0.05",
+            **font,
+        },
         edge_attr={"color": GREY, "fontcolor": GREY, "arrowsize": "0.6", **font},
     )

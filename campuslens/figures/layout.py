@@ -33,23 +33,29 @@ def pack_discs(radii: np.ndarray, gap: float, aspect: float) -> np.ndarray:
     clearance = np.full(len(spots), np.inf)
     centres = np.zeros((len(radii), 2))
     for disc in np.argsort(-radii, kind="stable"):
-        # A tiny disc needs no room for a label.
         reach = radii[disc] + min(gap, radii[disc]) / 2
         centres[disc] = spots[np.argmax(clearance >= min(reach, clearance.max()))]
         clearance = np.minimum(clearance, np.linalg.norm(spots - centres[disc], axis=1) - reach)
     return centres
 
 
-def fill_discs(labels: np.ndarray, hints: list[np.ndarray], aspect: float, room: float = 0.16) -> Layout:
+def in_rows(radii: np.ndarray, columns: int) -> np.ndarray:
+    """Discs in reading order, with room for a label under each."""
+    columns = min(columns, int(np.ceil(np.sqrt(1.8 * len(radii)))))
+    rows, places = np.divmod(np.arange(len(radii)), columns)
+    tallest = np.maximum.reduceat(radii, np.arange(0, len(radii), columns))
+    bottoms = np.cumsum(2 * tallest + radii.max())
+    return np.column_stack([places * radii.max() * 3.1, (tallest - bottoms)[rows]])
+
+
+def fill_discs(labels: np.ndarray, hints: list[np.ndarray], centres: np.ndarray) -> Layout:
     """`hints` gives each community's members rough positions, whose arrangement is kept."""
     sizes = np.bincount(labels)
-    radii = np.sqrt(sizes)
-    centres = pack_discs(radii, room * np.sqrt(len(labels)), aspect)
     places = np.zeros((len(labels), 2))
     for community in np.flatnonzero(sizes):
         members, slots = np.flatnonzero(labels == community), _sunflower(sizes[community])
         places[members[_strip_order(hints[community])]] = centres[community] + slots[_strip_order(slots)]
-    return Layout(places.astype(np.float32), centres, radii)
+    return Layout(places.astype(np.float32), centres, np.sqrt(sizes))
 
 
 def _strip_order(points: np.ndarray) -> np.ndarray:
@@ -67,13 +73,13 @@ def by_friendship(network: SignedNetwork, labels: np.ndarray, aspect: float) -> 
         members = np.flatnonzero(labels == community).tolist()
         springs = nx.spring_layout(friends.subgraph(members), iterations=30, seed=0, method="force")
         hints.append(np.array([springs[member] for member in members]))
-    return fill_discs(labels, hints, aspect)
+    return fill_discs(labels, hints, pack_discs(np.sqrt(np.bincount(labels)), 0.3 * np.sqrt(len(labels)), aspect))
 
 
-def by_taste(tastes: np.ndarray, labels: np.ndarray, aspect: float) -> Layout:
+def by_taste(tastes: np.ndarray, labels: np.ndarray, columns: int) -> Layout:
     """Inside a community, readers lie along the two directions in which their tastes differ most."""
     hints = []
     for community in range(labels.max() + 1):
         own = tastes[labels == community] - tastes[labels == community].mean(axis=0)
         hints.append(own @ np.linalg.eigh(own.T @ own)[1][:, [-1, 0 if own.shape[1] == 1 else -2]])
-    return fill_discs(labels, hints, aspect, room=0.2)
+    return fill_discs(labels, hints, in_rows(np.sqrt(np.bincount(labels)), columns))

@@ -12,11 +12,12 @@ from campuslens.figures.layout import Layout, by_friendship, pack_discs
 from campuslens.figures.style import GREY, PALETTE, RED, figure, plotly_text
 from engine.swarm import Partition, SignedNetwork
 
-MOST_NODES, MOST_EDGES, MOST_DISCS, MOST_READERS = 700, 1_500, 24, 5_000
+MOST_NODES, MOST_EDGES, MOST_DISCS, MOST_READERS = 700, 1_200, 24, 5_000
+_DELEGATES = 320
 BARE_AXIS = {"visible": False, "showgrid": False, "zeroline": False}
 _EDGE_STYLES = {
-    "Friends": {"color": "rgba(138,143,152,0.45)", "width": 0.8},
-    "Enemies": {"color": "rgba(138,143,152,0.22)", "width": 0.7, "dash": "dot"},
+    "Friends": {"color": "rgba(138,143,152,0.6)", "width": 0.8},
+    "Enemies": {"color": "rgba(138,143,152,0.35)", "width": 0.7, "dash": "dot"},
     "Frustrated": {"color": RED, "width": 1.3},
 }
 
@@ -31,13 +32,15 @@ class View:
     layout: Layout
 
     @classmethod
-    def of(cls, result: Partition, among: np.ndarray | None = None, most: int = MOST_NODES) -> Self:
-        """The best-connected nodes, of all or of some, and an even sample of the edges between them."""
-        among = np.arange(len(result.communities)) if among is None else among
-        degrees = np.diff(result.network.graph.starts)
-        members = np.sort(among[np.argsort(-degrees[among], kind="stable")[:most]])
+    def of(cls, result: Partition, among: np.ndarray | None = None) -> Self:
+        """All the nodes or some, and an even sample of the edges between them."""
+        members = np.arange(len(result.communities)) if among is None else among
+        if len(members) > MOST_NODES:
+            members = _delegates(result, members)
         part = result.network.among(members)
-        shown = np.random.default_rng(0).permutation(len(part.signs))[:MOST_EDGES]
+        shown = np.random.default_rng(0).permutation(len(part.signs))[
+            : MOST_EDGES if len(members) == len(result.communities) else 700
+        ]
         part = SignedNetwork(part.nodes, part.sources[shown], part.targets[shown], part.signs[shown])
         labels = np.unique(result.communities[members], return_inverse=True)[1]
         return cls(result, members, part, by_friendship(part, labels, aspect=1.25))
@@ -49,11 +52,12 @@ class View:
         if len(part.nodes) == len(whole.nodes) and len(part.signs) == len(whole.signs):
             return ""
         nodes = (
-            f"the {len(part.nodes):,} best-connected of {len(whole.nodes):,}"
+            f"{len(part.nodes):,} well-connected of the {len(whole.nodes):,}"
             if len(part.nodes) < len(whole.nodes)
             else "all"
         )
-        return f"Drawn: {nodes} nodes, and {len(part.signs):,} of {len(whole.signs):,} edges. Every number counts the whole network."
+        edges = f"{len(part.signs):,} of {len(whole.signs):,} edges"
+        return f"Drawn: {nodes} nodes, and {edges}. Every figure counts the whole network."
 
     def lines(self, edges: np.ndarray) -> dict[str, np.ndarray]:
         """The x and y of some edges, with a gap after each."""
@@ -80,6 +84,16 @@ class View:
             "line": {"width": 0.6, "color": "white"},
         }
         return trace.update(marker=marker, hoverinfo="text" if named else "skip", cliponaxis=False)
+
+
+def _delegates(result: Partition, among: np.ndarray) -> np.ndarray:
+    """The best-connected nodes of the largest communities. Seats go by the root of size, so small ones show."""
+    among = among[np.argsort(-np.diff(result.network.graph.starts)[among], kind="stable")]
+    labels = result.communities[among]
+    roots = np.sqrt(np.bincount(labels))
+    roots[np.flatnonzero(roots)[MOST_DISCS:]] = 0
+    seats = np.ceil(_DELEGATES * roots / roots.sum()).astype(int)
+    return np.sort(np.concatenate([among[labels == each][: seats[each]] for each in np.flatnonzero(seats)]))
 
 
 def colours(labels: np.ndarray) -> dict[str, Any]:
@@ -133,7 +147,7 @@ def overview(result: Partition, names: Sequence[str]) -> go.Figure:
         box = {"x0": x - radius, "x1": x + radius, "y0": y - radius, "y1": y + radius}
         drawn.add_shape(type="circle", **box, fillcolor=PALETTE[number % len(PALETTE)], line_width=0, layer="below")
     hover = [f"{plotly_text(name)}: {size:,} nodes" for name, size in zip(names, sizes, strict=False)]
-    texts = [f"<b>{number}</b>" + f"<br>{size:,} nodes" * int(size > sizes[0] / 8) for number, size in enumerate(sizes)]
+    texts = [f"<b>{n}</b><br>{size:,} nodes" if size > sizes[0] / 8 else f"<b>{n}</b>" for n, size in enumerate(sizes)]
     drawn.add_scatter(
         x=centres[:, 0],
         y=centres[:, 1],
@@ -156,20 +170,20 @@ def reader_map(
     found: int | None = None,
     named: bool = True,
 ) -> go.Figure:
-    """A dot for each reader, or for an even sample of very many. Borderline readers are hollow."""
+    """A dot for each reader, or for an even sample of very many. Borderline readers are pale."""
     labels = result.communities
     shown = np.random.default_rng(0).permutation(len(labels))[:MOST_READERS]
-    size = float(np.clip(210 / np.sqrt(len(shown)), 3.5, 12))
-    drawn = _canvas(height=600)
-    for readers, symbol in ((shown[~borderline[shown]], "circle"), (shown[borderline[shown]], "circle-open")):
+    size = float(np.clip(230 / np.sqrt(len(shown)), 3.5, 12))
+    drawn = _canvas(height=int(np.clip(170 * len(np.unique(layout.centres[:, 1])), 360, 900)))
+    for readers, opacity in ((shown[~borderline[shown]], 1), (shown[borderline[shown]], 0.35)):
         hover = [plotly_text(reader) for reader in result.network.nodes[readers]] if named else None
         x, y = layout.places[readers].T
-        marker = {**colours(labels[readers]), "size": size - (symbol != "circle"), "symbol": symbol}
+        marker = {**colours(labels[readers]), "size": size, "opacity": opacity}
         drawn.add_scatter(
             x=x, y=y, mode="markers", marker=marker, hovertext=hover, hoverinfo="text" if named else "skip"
         )
-    x, y = (layout.centres - layout.radii[:, None] * [0, 1.02])[:MOST_DISCS].T
-    texts = ["<br>".join(plotly_text(part, 26) for part in name.split(" · ")) for name in names[:MOST_DISCS]]
+    x, y = (layout.centres - (layout.radii[:, None] + layout.radii.max() / 6) * [0, 1])[:MOST_DISCS].T
+    texts = ["<br>".join(plotly_text(part, 24) for part in name.split(" · ")) for name in names[:MOST_DISCS]]
     drawn.add_scatter(
         x=x, y=y, text=texts, mode="text", textposition="bottom center", textfont_size=12, hoverinfo="skip"
     )

@@ -9,6 +9,7 @@ from campuslens.figures.dot import dot_text, left_to_right
 from campuslens.figures.style import templates, wrapped
 from engine.exams import Study
 from engine.exams.outline import Branch
+from engine.wording import counted
 
 _WIDTH = 26
 _FAILING, _EVEN, _PASSING = (240, 150, 70), (250, 246, 236), (125, 185, 228)
@@ -33,8 +34,8 @@ def boxes(study: Study, root: Branch, depth: int | None = None) -> list[Box]:
     while pending:
         branch, parent = pending.pop()
         column = branch.depth - root.depth
-        heading = str(branch.condition) if branch.condition else "All students"
-        lines = [*wrapped(heading, _WIDTH, 4), f"{branch.students:,} student{'s' * (branch.students > 1)}"]
+        heading = f"{branch.condition.factor}: {branch.condition.test}" if branch.condition else "All students"
+        lines = [*wrapped(heading, _WIDTH, 4), counted(branch.students, "student")]
         if study.cohort.is_pass_or_fail:
             lines[-1] += f", {branch.pass_rate:.0%} passed"
         else:

@@ -47,7 +47,7 @@ def rule_table(study: Study) -> pd.DataFrame:
         f"{study.verdict(prediction)}: {1 - rate:.0%} {study.cohort.verb}, against {overall:.0%} overall"
         for prediction, rate in zip(rules["then"], rules["pass_rate"], strict=True)
     ]
-    return rules.assign(then=verdicts).sort_values("pass_rate", kind="stable")
+    return rules.assign(then=verdicts)
 
 
 def factor_chart(study: Study, most: int = 12) -> go.Figure:

@@ -8,12 +8,12 @@ from campuslens.figures.layout import by_taste
 from campuslens.figures.network import reader_map
 from campuslens.report.document import Report, Section
 from engine import library
-from engine.errors import quoted
 from engine.library.evaluation import RealityCheck
 from engine.library.network import LEAST_LOANS
+from engine.wording import counted
 
 TITLE = "Who reads alike?"
-MAP_NOTE = "Each dot is a reader. Hollow dots are borderline: many of those nearest in taste are in another group."
+MAP_NOTE = "Each dot is a reader. Pale dots are borderline: many of those nearest in taste are in another group."
 METHOD = (
     "Readers are described by the books, subjects, authors and title words that they borrow. The nearest in taste "
     "are joined as friends, and unlike readers who share no book as enemies. A particle swarm then finds the groups "
@@ -28,19 +28,21 @@ def finding(found: library.Communities, groups: pd.DataFrame, check: RealityChec
         f"random, {min(check.shuffled):.1%}."
     )
     unplaced = (
-        f" {everybody - placed:,} readers are not placed (fewer than {LEAST_LOANS} books, or nothing in common with "
-        "others), and still get suggestions."
-    ) * (placed < everybody)
+        f"Not placed, but still given suggestions: {counted(everybody - placed, 'reader')} with fewer than "
+        f"{LEAST_LOANS} books or nothing in common with others."
+    )
     if not check.groups_are_real or found.count < 2:
         answer = f"No real groups were found among these {placed:,} readers: shuffled loans divide about as cleanly."
-        return [answer, f"{ties} So read nothing into the groups below.{unplaced}"]
-    largest = groups.iloc[0]
-    answer = f"{placed:,} readers fall into {found.count} groups. The largest, with {largest.readers:,}, is {quoted([largest['name']])}."
-    return [answer, f"The groups are real. {ties}{unplaced}"]
+        ties += " So read nothing into the groups below."
+    else:
+        size, name = groups.loc[0, ["readers", "name"]]
+        answer = f"{placed:,} readers fall into {found.count} groups. The largest, with {size:,}, is “{name}”."
+        ties = f"The groups are real. {ties}"
+    return [answer, f"{ties} {unplaced}" if placed < everybody else ties]
 
 
 def report(found: library.Communities, groups: pd.DataFrame, check: RealityCheck) -> Report:
-    layout = by_taste(found.placed.tastes, found.partition.communities, aspect=1.3)
+    layout = by_taste(found.placed.tastes, found.partition.communities, columns=4)
     chart = reader_map(found.partition, layout, groups["name"].tolist(), found.borderline, named=False)
     table = groups.drop(columns=["community", "borderline"])
     sections = [

@@ -10,6 +10,7 @@ from campuslens.figures.network import View
 from campuslens.report.document import Report, Section
 from engine.swarm import Partition, Proof
 from engine.tables import Reading
+from engine.wording import counted
 
 TITLE = "How does this network divide?"
 METHOD_NAMES = {"swarm": "Improved swarm", "psosb": "PSOSB (the paper)", "memesb": "MemeSB (its rival)"}
@@ -23,14 +24,13 @@ METHOD = (
 def finding(result: Partition, proof: Proof) -> list[str]:
     network, sizes = result.network, np.bincount(result.communities)
     groups, loners = np.count_nonzero(sizes > 1), np.count_nonzero(sizes == 1)
-    alone = f", and {loners:,} stand{'s' * (loners == 1)} alone" * bool(loners)
+    alone = f", leaving {loners:,} alone" if loners else ""
     verdict = proof._replace(energy=result.energy).verdict
     negatives = np.count_nonzero(network.signs < 0)
     return [
-        f"{len(network.nodes):,} nodes form {groups:,} communit{'y' if groups == 1 else 'ies'}{alone}. "
+        f"{len(network.nodes):,} nodes form {counted(groups, 'community', 'communities')}{alone}. "
         f"{result.energy:,} of {len(network.signs):,} edges are frustrated, which is {verdict}.",
-        "A frustrated edge joins enemies inside a community, or friends in two. Keeping everybody together would "
-        f"frustrate {negatives:,}; no partition can frustrate fewer than {proof.lower_bound:,}.",
+        f"A frustrated edge joins enemies in one community, or friends in two. All in one would give {negatives:,}.",
     ]
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from engine import InputError
-from engine.errors import quoted
 from engine.settings import Settings, Spec
+from engine.wording import quoted
 
 
 class Choices(dict[str, Any]):

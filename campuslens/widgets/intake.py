@@ -13,8 +13,8 @@ from campuslens.widgets.text import markdown
 from campuslens.widgets.upload import LAYOUT_OPTIONS, File, sample_file, uploaded_file
 from campuslens.widgets.work import Memory
 from engine import InputError
-from engine.errors import quoted
 from engine.tables import Table
+from engine.wording import quoted
 
 Value = TypeVar("Value")
 
@@ -97,7 +97,7 @@ def take(intake: Intake[Value]) -> Loaded[Value]:
         if asking or loaded.files == files:
             st.stop()
         notice.caption(
-            markdown(f"Still showing the result for {loaded.names}{', which is simulated' * loaded.simulated}.")
+            markdown(f"Still showing the result for {'the simulated sample' if loaded.simulated else loaded.names}.")
         )
     return loaded
 

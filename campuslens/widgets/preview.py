@@ -7,9 +7,9 @@ import streamlit as st
 
 from campuslens.widgets.text import markdown
 from campuslens.widgets.upload import File
-from engine.errors import quoted
 from engine.tables import ENCODINGS, Reading, Table
 from engine.tables.layout import TOP_ROWS
+from engine.wording import counted, quoted
 
 _NONE = ""
 
@@ -40,15 +40,15 @@ def _summary(files: list[File], reading: Reading | None) -> str:
     name = "Simulated sample" if files[0].simulated else " + ".join(file.name for file in files)
     if reading is None:
         return f"{name}: see how it was read, and correct that"
-    aside = sum(reading.set_aside.values())
-    counts = f"{reading.rows:,} rows" + f", {aside:,} set aside" * bool(aside)
+    used = reading.rows - sum(reading.set_aside.values())
+    counts = f"{used:,} of {reading.rows:,} rows used" if reading.set_aside else counted(used, "row")
     if files[0].simulated:
         return f"{name}: {counts}. Upload your own file on the left."
     return f"{name}: {counts}. See what was understood, or correct it."
 
 
 def _account(reading: Reading) -> None:
-    lines = [f"Recognised as an export from {reading.system}."] * bool(reading.system)
+    lines = [f"Recognised as an export from {reading.system}."] if reading.system else []
     lines += [f"Set aside, {reason}: {count:,}" for reason, count in reading.set_aside.items()]
     lines += reading.notes
     lines += [f"{kind}: {len(ids):,} ({quoted(ids)})" for kind, ids in reading.people.items()]
@@ -92,7 +92,7 @@ def _layout(file: File, table: Table | None) -> None:
             file.choices.select(
                 "Encoding",
                 "encoding",
-                [None, *ENCODINGS],
+                [_NONE, *ENCODINGS],
                 table and table.encoding,
                 format_func=lambda encoding: encoding or "(detect)",
                 resets=corrections,

@@ -16,6 +16,7 @@ from campuslens.widgets.comparison import comparison_chart, comparison_table
 from campuslens.widgets.controls import page_choices
 from campuslens.widgets.intake import Intake, Loaded, Upload
 from campuslens.widgets.swarm import open_network, play
+from campuslens.widgets.text import markdown
 from engine import library
 from engine.library.evaluation import RealityCheck
 
@@ -85,11 +86,11 @@ def _members(groups: Groups) -> pd.DataFrame:
 
 def the_map(loaded: Loaded[library.Loans], groups: Groups) -> None:
     found, names = groups.found, groups.table["name"].tolist()
-    picture, readers = st.container(), found.partition.network.nodes
+    readers = found.partition.network.nodes
     layout = loaded.memory.get(
         "Drawing the map",
         found.settings,
-        lambda _: by_taste(found.placed.tastes, found.partition.communities, 1.9),
+        lambda _: by_taste(found.placed.tastes, found.partition.communities, columns=5),
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         wanted = loaded.choices.widget(
@@ -97,20 +98,14 @@ def the_map(loaded: Loaded[library.Loans], groups: Groups) -> None:
         ).strip()
         place = readers.get_loc(wanted) if wanted in readers else None
         if place is not None:
-            st.text(
-                f"{wanted} is in “{names[found.partition.communities[place]]}”{', but borderline' * int(found.borderline[place])}."
-            )
+            standing = "a borderline member of" if found.borderline[place] else "in"
+            st.text(f"{wanted} is {standing} “{names[found.partition.communities[place]]}”.")
         elif wanted:
-            st.text(
-                f"{wanted} {'has too few loans to be placed' if wanted in loaded.value.histories.users else 'is not in these loans'}."
-            )
-    with picture:
-        results.chart(reader_map(found.partition, layout, names, found.borderline, place), "map")
-        st.caption(
-            MAP_NOTE
-            + f" {MOST_READERS:,} of the {len(readers):,} readers are drawn, chosen at random."
-            * (len(readers) > MOST_READERS)
-        )
+            known = wanted in loaded.value.histories.users
+            st.text(f"{wanted} could not be placed in a group." if known else f"{wanted} is not in these loans.")
+    results.chart(reader_map(found.partition, layout, names, found.borderline, place), "map")
+    sampled = f" {MOST_READERS:,} of the {len(readers):,} readers are drawn, chosen at random."
+    st.caption(MAP_NOTE + sampled if len(readers) > MOST_READERS else MAP_NOTE)
     table = groups.table.drop(columns="community")
     results.table(table.loc[:, (table != "").any()])
     with st.container(horizontal=True, gap="large"):
@@ -143,7 +138,7 @@ def a_group(loaded: Loaded[library.Loans], groups: Groups) -> None:
         lambda _: library.reading_lists(groups.found, suggestions),
     )
     own = lists[lists["community"] == number]
-    favourites = own[own["list"] == "favourite"].head(10)
+    favourites = own[own["list"] == "favourite"].head(10).sort_values("members_who_borrowed", ascending=False)
     st.subheader("Its favourites", anchor=False)
     titles = favourites.get("title", favourites["book"]).fillna(favourites["book"])
     results.chart(charts.bars(titles, favourites["members_who_borrowed"], "Members who borrowed it"), "favourites")
@@ -169,10 +164,9 @@ def a_reader(loaded: Loaded[library.Loans], groups: Groups | None) -> None:
     suggestions = _suggestions(loaded, groups)
     st.subheader("Books to suggest", anchor=False)
     own = suggestions[suggestions["reader"] == reader]
-    results.table(
-        own[["title" if "title" in own else "book", "reason"]],
-        reason=st.column_config.TextColumn("Why", width="large"),
-    )
+    entries = zip(own["title" if "title" in own else "book"], own["book"], own["reason"], strict=True)
+    lines = [f"1. **{markdown(title)}** ({markdown(book)})  \n{markdown(reason)}" for title, book, reason in entries]
+    st.markdown("\n".join(lines) or "This reader has borrowed every book there is.")
     events = histories.of(place)
     st.subheader(f"Borrowed so far: {histories.lengths[place]:,}", anchor=False)
     history = loans.books.iloc[histories.events[events]].reset_index(names="book").assign(time=histories.times[events])
@@ -181,10 +175,8 @@ def a_reader(loaded: Loaded[library.Loans], groups: Groups | None) -> None:
 
 
 def watch(loaded: Loaded[library.Loans], groups: Groups) -> None:
-    st.text(
-        "Readers of like taste are friends, and unlike readers enemies. Press Play to watch the swarm sort them into groups."
-    )
-    play(loaded, groups.found.partition, most=400)
+    st.text("Alike readers are friends, and unlike ones enemies. Press Play to watch the swarm sort them into groups.")
+    play(loaded, groups.found.partition)
     if st.button("Open this network on the Swarm page", icon=":material/hub:"):
         open_network("readers-network.csv", groups.found.partition.network, loaded.simulated)
 
@@ -192,8 +184,8 @@ def watch(loaded: Loaded[library.Loans], groups: Groups) -> None:
 def compare_methods(loaded: Loaded[library.Loans], groups: Groups) -> None:
     seed = groups.found.settings.seed
     st.text(
-        "Each reader's last fifth of loans is hidden, and each method suggests ten books. Precision is the share of those "
-        "that the reader did borrow. Coverage is the share of the catalogue that is suggested to anyone."
+        "Each reader's last fifth of loans is hidden, and each method suggests ten books. Precision is the share "
+        "of those that the reader did borrow. Coverage is the share of the catalogue that is suggested to anyone."
     )
     measure = loaded.choices.switch("Measure", "measure", _MEASURES, label_visibility="collapsed")
     scores = loaded.memory.get("Comparing methods", seed, partial(library.compare, loaded.value, seed))

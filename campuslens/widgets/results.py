@@ -47,14 +47,14 @@ def clickable_heatmap(figure: go.Figure, key: str, apply: Callable[[float, float
     chart(figure, key, on_select=clicked, selection_mode="points")
 
 
-def table(frame: pd.DataFrame, own_words: bool = True, height: int | None = None, **columns: Any) -> None:
+def table(frame: pd.DataFrame, own_words: bool = True, **columns: Any) -> None:
     """The first rows of a table. Headers that are our `own_words` are written as prose."""
     config = {}
     for name in frame.columns if own_words else ():
         given = columns.get(name, {})
         config[name] = given | {"label": given.get("label") or name.replace("_", " ").capitalize()}
     shown = frame.head(_MOST_ROWS)
-    st.dataframe(shown, hide_index=True, column_config=config, placeholder="", height=height or "auto")
+    st.dataframe(shown, hide_index=True, column_config=config, placeholder="")
     if len(frame) > len(shown):
         st.caption(f"The first {len(shown):,} of {len(frame):,} rows. A download holds them all.")
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from campuslens.figures.animation import animation
 from campuslens.figures.gexf import to_gexf
-from campuslens.figures.network import MOST_DISCS, MOST_NODES, View, overview, still
+from campuslens.figures.network import MOST_DISCS, View, overview, still
 from campuslens.report.swarm import METHOD_NAMES, community_table
 from campuslens.widgets import results
 from campuslens.widgets.controls import Choices, page_choices
@@ -22,8 +22,9 @@ from engine.tables import Table
 
 NO_ENEMIES = [
     "This network has no negative edge, so there is nothing to balance: one community of everybody frustrates no edge.",
-    "If the signs are ratings, such as 1 to 5, set the neutral rating on the left, and lower ones will count as negative.",
+    "If the signs are ratings, such as 1 to 5, set the neutral rating on the left: lower ones count as negative.",
 ]
+_OVERVIEW = -1
 _SAMPLES = {"clubs": "Five clubs", "two-camps": "Two camps", "campus": "A whole campus"}
 
 
@@ -77,14 +78,14 @@ def best_proof(loaded: Loaded[SignedNetwork], result: Partition) -> Proof:
     return Proof(bound, result.energy, result.communities)
 
 
-def _view(loaded: Loaded[Any], result: Partition, most: int = MOST_NODES) -> View:
+def _view(loaded: Loaded[Any], result: Partition) -> View:
     key = result.settings, len(result.network.signs), result.energy
-    return loaded.memory.get("Laying out the network", key, lambda _: View.of(result, most=most))
+    return loaded.memory.get("Laying out the network", key, lambda _: View.of(result))
 
 
-def play(loaded: Loaded[Any], result: Partition, most: int = MOST_NODES) -> None:
+def play(loaded: Loaded[Any], result: Partition) -> None:
     """The animation, for this page and for the Readers page."""
-    view = _view(loaded, result, most)
+    view = _view(loaded, result)
     results.chart(animation(view), "animation")
     caption(view.omissions)
 
@@ -93,9 +94,7 @@ def the_search(loaded: Loaded[SignedNetwork], result: Partition, proof: Proof) -
     play(loaded, result)
     asked = f"proof of {result.settings}"
     if proof.energy < result.energy:
-        st.text(
-            f"The solver found a partition with H = {proof.energy:,}, so this search fell short. Try more particles or rounds."
-        )
+        st.text(f"The solver found a partition with H = {proof.energy:,}. Try more particles or rounds.")
     elif proof.lower_bound < result.energy:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             rounds = loaded.choices.setting(PROOF_ROUNDS, "rounds", width=150)
@@ -110,25 +109,20 @@ def communities(loaded: Loaded[SignedNetwork], result: Partition) -> None:
     opened = loaded.choices.select(
         "Open a community",
         "community",
-        [None, *range(min(len(table), 200))],
-        format_func=lambda each: "Overview" if each is None else f"{names[each]} ({table['nodes'][each]:,} nodes)",
+        [_OVERVIEW, *range(min(len(table), 200))],
+        format_func=lambda each: "Overview" if each == _OVERVIEW else f"{names[each]} ({table['nodes'][each]:,} nodes)",
         width=320,
     )
-    if opened is None:
+    if opened == _OVERVIEW:
         results.chart(overview(result, names), "overview")
         rest = table.iloc[MOST_DISCS:]
-        left_out = f" Left out: {len(rest):,} smaller communities, with {rest['nodes'].sum():,} nodes." * bool(
-            len(rest)
-        )
-        st.caption(
-            f"The thicker a line, the more edges run between two communities; nearly all are negative.{left_out}"
-        )
+        st.caption("The thicker a line, the more edges run between two communities. Most of those are negative.")
+        if len(rest):
+            st.caption(f"Not drawn: {len(rest):,} smaller communities, with {rest['nodes'].sum():,} nodes in all.")
         results.table(table)
     else:
         members = np.flatnonzero(result.communities == opened)
-        view = loaded.memory.get(
-            "Opening the community", (result.settings, opened), lambda _: View.of(result, members, 300)
-        )
+        view = loaded.memory.get("Opening the community", (result.settings, opened), lambda _: View.of(result, members))
         results.chart(still(view), "community")
         caption(view.omissions)
         results.table(result.labels.iloc[members].reset_index())

@@ -34,7 +34,7 @@ class File:
 
     @property
     def layout(self) -> dict[str, Any]:
-        return {name: self.choices[name] for name in LAYOUT_OPTIONS if self.choices.get(name) is not None}
+        return {name: self.choices[name] for name in LAYOUT_OPTIONS if self.choices.get(name) not in (None, "")}
 
     def table(self) -> Table:
         def read(_: object) -> Table:

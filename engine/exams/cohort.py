@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.exams.outcome import FAIL, PASS, Outcome, outcome_of
 from engine.exams.screening import Factor, factor_for, reason_to_set_aside
 from engine.exams.survey import Join, join_survey
 from engine.tables import Reading, Source, Table, open_table
 from engine.tables.columns import present, text
 from engine.tables.roles import find_column, real_records, recognise
+from engine.wording import counted, quoted
 
 _LEAST_STUDENTS = 5
 
@@ -106,14 +107,14 @@ def prepare(
             continue
         if factor.answers is None and column.hasnans and len(words := present(cells[name][column.isna()])):
             reading.notes.append(
-                f"In {quoted([name])}, words such as {quoted(words.unique(), 3)} count as blank ({len(words):,} in all)."
+                f"In {quoted([name])}, {counted(len(words), 'word')} such as {quoted(words[:1])} counted as blank."
             )
         factors[name] = factor.banded(cuts[name]) if name in cuts else factor.merging(merged.get(name, {}))
         values[name] = factors[name].read(cells[name]) if name in cuts or name in merged else column
     if not factors:
         reasons = "; ".join(f"{quoted([name])}: {reason}" for name, reason in list(set_aside.items())[:6])
         raise InputError(
-            f"No column of {table.name} is left to explain the result{f' ({reasons})' * bool(reasons)}. "
+            f"No column of {table.name} is left to explain the result ({reasons or 'it has no other'}). "
             "Add a survey, or columns such as attendance or earlier marks."
         )
     students = student_ids(table, reading.columns.get("student"))[kept]

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from engine import limits
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.tables import Table
 from engine.tables.columns import answers, is_coded, is_numeric, numbers
 from engine.tables.dates import dates_like
 from engine.tables.roles import candidates, find_column, looks_like
 from engine.tables.words import names_things, plain
+from engine.wording import quoted
 
 PASS, FAIL = "pass", "fail"
 _PASSING = {
@@ -75,7 +76,7 @@ def outcome_of(table: Table, target: str | None, pass_mark: float | None, concer
 def likeliest_target(table: Table) -> str:
     """A column named like a result, or else the last one that could be one."""
     if hint := _wrong_page(table):
-        raise InputError(f"There is not one row of marks for each student in {table.name}.{hint}")
+        raise InputError(f"Exams needs one row of marks for each student, which {table.name} does not have.{hint}")
     if named := candidates(table, "score"):
         return named[0]
     for header in reversed(table.cells.columns):

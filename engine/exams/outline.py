@@ -1,6 +1,7 @@
 """A tree in a teacher's terms: real head counts, plain conditions, and no empty branches."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,7 @@ class Condition(NamedTuple):
         return " or ".join(self.answers) or " and ".join(limits)
 
     def __str__(self) -> str:
-        return f"{self.factor} is {self.test}"
+        return f"“{self.factor}” is {self.test}"
 
 
 @dataclass(eq=False)
@@ -64,7 +65,7 @@ class Branch:
 
     @property
     def description(self) -> str:
-        return ", and ".join(map(str, self.conditions.values())) or "everybody"
+        return " and ".join(map(str, self.conditions.values())) or "everybody"
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +81,10 @@ class Outline:
     leaf_of: np.ndarray
     risks: np.ndarray
 
-    @property
+    @cached_property
     def leaves(self) -> list[Branch]:
-        return [branch for branch in self.branches if not branch.children]
+        """The rules in the order of their numbers: the most worrying first."""
+        return sorted((each for each in self.branches if not each.children), key=lambda leaf: leaf.pass_rate)
 
     def rules(self) -> pd.DataFrame:
         leaves = self.leaves

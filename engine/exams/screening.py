@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.exams.outcome import Outcome
 from engine.tables.columns import answers, is_coded, is_numeric, numbers, places_among, present
 from engine.tables.dates import dates_like, times
 from engine.tables.words import ROLE_HEADERS, names_things, plain
+from engine.wording import quoted
 
 _NAME = re.compile(r"(first|last|given|family|full|sur|student|user|nick)?name|.*姓名.*|名字")
 _TIMESTAMP = re.compile(r".*(date|timestamp|downloaded|created|updated|submitted|时间|日期).*|time")

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from engine import limits
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.exams.cohort import Cohort, prepare, student_ids, with_survey
 from engine.exams.factors import pass_rates, rank_factors
 from engine.exams.modelling import Choice, ExamSettings, Trainer, paper_split
@@ -23,6 +23,7 @@ from engine.tables.words import plain
 from engine.tree import C45Classifier
 from engine.tree.export import working
 from engine.tree.nodes import LEAF, descend
+from engine.wording import quoted
 
 LEAST_STUDENTS, LEAST_OF_A_RESULT = 20, 4
 """With fewer, no finding is attempted."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.ranking.histories import oldest_first
 from engine.tables import Reading, Table
 from engine.tables.columns import is_numeric, numbers, text
@@ -14,6 +14,7 @@ from engine.tables.dates import dates_like, times
 from engine.tables.joins import join_keys, overlap
 from engine.tables.roles import candidates, find_column
 from engine.tables.words import names_things, plain
+from engine.wording import quoted
 
 _ROW_NUMBERS = {"序号", "序號", "no", "index", "row", "column1"}
 
@@ -104,5 +105,6 @@ def _answering_order(survey: Table) -> np.ndarray:
 def _nobody_matches(marks: Table, survey: Table) -> InputError:
     return InputError(
         f"The join matches nobody: no student id in {marks.name} occurs in {survey.name}. "
-        "Both files need a column with the same student numbers or email addresses."
+        "Both files need a column with the same student numbers or email addresses. "
+        "If the survey is of other students, remove it."
     )

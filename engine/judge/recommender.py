@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.judge.signals import RECIPE, first_steps
 from engine.judge.submissions import Log, solves_of
 from engine.progress import Progress, portion, silent
@@ -17,6 +17,7 @@ from engine.ranking.sequences import count_pairs
 from engine.ranking.signals import Linked
 from engine.ranking.tables import LIST_LENGTH, as_text, list_table
 from engine.ranking.top import Lists
+from engine.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)

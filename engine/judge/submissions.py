@@ -8,11 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError, Question, quoted
+from engine.errors import InputError, Question
 from engine.ranking.histories import Histories, oldest_first
 from engine.tables import Reading, Source, Table, open_table
 from engine.tables.columns import answers, ids, is_numeric, spread_sample, text
 from engine.tables.roles import event_times, matches, real_records, recognise, system_of
+from engine.wording import quoted
 
 ACCEPTED = (
     *("AC", "Accepted", "Accept", "OK", "Correct", "Correct answer", "Pass", "Passed", "Solved", "Success"),

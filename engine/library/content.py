@@ -29,7 +29,7 @@ def terms_of(books: pd.DataFrame) -> Terms:
     columns = {role: text(column).reset_index(drop=True) for role, column in books.items()}
     found = {}
     if "subject" in columns:
-        found["subject"] = _pieces(columns["subject"], r"\s*(?:[;|、]|--|—)\s*")
+        found["subject"] = _pieces(columns["subject"], r"\s*(?:[;|、]|--|—)\s*").str.strip("[]. ")
     if "author" in columns:
         names = _pieces(columns["author"], r"\s*[;|]\s*")
         found["author"] = names.str.replace(r"[,\s]*\(?\d{4}.*$|\s*(?:主编|编著|著|编|译)$|[.,]$", "", regex=True)

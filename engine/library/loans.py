@@ -7,13 +7,14 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.library.content import Terms, terms_of
 from engine.ranking.histories import Histories, oldest_first
 from engine.tables import Reading, Source, Table, open_table
 from engine.tables.columns import answers, ids
 from engine.tables.joins import best_key, join_keys
 from engine.tables.roles import event_times, matches, real_records, recognise
+from engine.wording import quoted
 
 ABOUT_BOOKS = ("title", "author", "subject", "call_number")
 _NOT_A_PERSON = ("anonymous", "anonymised", "anonymized", "inter-library loan", "匿名", "馆际互借")

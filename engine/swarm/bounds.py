@@ -15,6 +15,7 @@ from engine.progress import Progress, silent
 from engine.settings import Spec
 from engine.swarm.graph import Graph, connected_parts, graph_of
 from engine.swarm.network import SignedNetwork
+from engine.wording import counted
 
 PROOF_ROUNDS = Spec(60, "Proof budget", "How many times the solver may run.", low=1, high=1_000)
 _MOST_CYCLES = 25_000
@@ -34,7 +35,7 @@ class Proof(NamedTuple):
     @property
     def verdict(self) -> str:
         gap = self.energy - self.lower_bound
-        return f"at most {gap:,} edge{'s' * (gap > 1)} above the optimum" if gap else "optimal"
+        return f"at most {counted(gap, 'edge')} above the optimum" if gap else "optimal"
 
 
 def lower_bound(network: SignedNetwork, communities: np.ndarray) -> int:

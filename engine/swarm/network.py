@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.swarm.graph import Graph, graph_of
 from engine.tables import Reading, Source, Table, open_table
 from engine.tables.columns import by_value, ids, is_numeric, numbers, present, text
 from engine.tables.roles import candidates, recognise
+from engine.wording import quoted
 
 _SIGN_WORDS = {
     **dict.fromkeys(["+", "positive", "pos", "friend", "trust", "like", "ally", "正", "朋友"], 1.0),

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.tables.strings import all_of, among, any_of, as_series, normalised, trimmed, whole, without
 from engine.tables.words import MISSING, NO_ID, names_things
+from engine.wording import quoted
 
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _COMMA_THOUSANDS = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"
@@ -59,10 +60,8 @@ def _without_spreadsheet_marks(names: pa.Array, header: str) -> pa.Array:
 
 def numbers(column: pd.Series) -> pd.Series:
     """Floats, with NaN for what is not a number. The column as a whole decides what a comma means."""
-    if is_numeric_dtype(column):
-        values = column.to_numpy(dtype=float, na_value=np.nan)
-    else:
-        values = _floats(normalised(column))
+    typed_already = is_numeric_dtype(column)
+    values = column.to_numpy(dtype=float, na_value=np.nan) if typed_already else _floats(normalised(column))
     return pd.Series(np.where(np.isfinite(values), values, np.nan), index=column.index, name=column.name)
 
 

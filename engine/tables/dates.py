@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
-from engine.errors import InputError, Question, quoted
+from engine.errors import InputError, Question
 from engine.tables.columns import (
     by_value,
     is_numeric,
@@ -17,6 +17,7 @@ from engine.tables.columns import (
     whole_if_possible,
 )
 from engine.tables.strings import any_of, trimmed, whole
+from engine.wording import quoted
 
 DATE_ORDERS = {
     "day-first": "Day, month, year",

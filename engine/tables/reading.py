@@ -12,12 +12,13 @@ import chardet
 import pandas as pd
 
 from engine import limits
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.tables.columns import typed
 from engine.tables.delimited import read_delimited
 from engine.tables.layout import Records, unique_names
 from engine.tables.nested import looks_like_json, read_json
 from engine.tables.workbook import read_workbook
+from engine.wording import quoted
 
 ENCODINGS = (
     "ascii",

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.tables.columns import by_value, is_numeric, spread_sample, text
 from engine.tables.dates import dates_like, times
 from engine.tables.reading import Table
 from engine.tables.words import ROLE_HEADERS, SYSTEMS, plain
+from engine.wording import quoted
 
 _KINDS = {
     "problems": ("a submission log", ("user", "problem")),

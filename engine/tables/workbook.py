@@ -9,10 +9,11 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from engine import limits
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.tables.layout import TOP_ROWS, Records, find_header, records
 from engine.tables.strings import cell_text
 from engine.tables.words import HEADER_WORDS, plain
+from engine.wording import quoted
 
 _DAMAGED = "The workbook is cut off, damaged or locked with a password. Save it again as .xlsx or CSV."
 
@@ -54,7 +55,7 @@ def _check_size(archive: zipfile.ZipFile) -> None:
         if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part):
             xml = archive.read(part)
             places = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>', xml[-limits.MEGABYTE :])
-            columns = {letters for letters in set(re.findall(rb'<c r="([A-Z]{1,3})\d+"[^>]*(?<!/)>', xml))}
+            columns = set(re.findall(rb'<c r="([A-Z]{1,3})\d+"[^>]*(?<!/)>', xml))
             width = max((_column_number(letters) for letters in columns), default=0)
             cells += width * max((int(row) for _, row in places), default=0)
     limits.SHEET_CELLS.check(cells)

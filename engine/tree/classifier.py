@@ -9,12 +9,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.settings import Settings, setting
 from engine.tree.encoding import Attributes, in_order, sample_of
 from engine.tree.growth import grow
 from engine.tree.nodes import LEAF, Nodes, descend, distributions, first_best
 from engine.tree.pruning import prune
+from engine.wording import quoted
 
 
 @dataclass(frozen=True)

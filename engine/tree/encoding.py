@@ -8,7 +8,8 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 
 from engine import limits
-from engine.errors import InputError, quoted
+from engine.errors import InputError
+from engine.wording import quoted
 
 
 def in_order(column: pd.Series) -> tuple[np.ndarray, pd.Index]:

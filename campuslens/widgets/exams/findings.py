@@ -13,6 +13,7 @@ from campuslens.widgets.intake import Loaded
 from campuslens.widgets.text import caption
 from engine.exams import Cohort, Study
 from engine.exams.outline import Branch, Outline
+from engine.wording import counted
 
 _MOST_BOXES = 150
 
@@ -24,7 +25,7 @@ def choose_branch(choices: Choices, label: str, name: str, outline: Outline, **o
     return outline.branches[number]
 
 
-def _deepest(outline: Outline, root: Branch, most_boxes: int) -> int:
+def _deepest(root: Branch, most_boxes: int) -> int:
     """How many levels below `root` fit in so many boxes."""
     levels, pending = Counter[int](), [root]
     while pending:
@@ -35,24 +36,26 @@ def _deepest(outline: Outline, root: Branch, most_boxes: int) -> int:
     return max(1, *fitting)
 
 
+def _draw(study: Study, title: str, root: Branch, depth: int, rule_count: int | None) -> None:
+    if rule_count:
+        st.subheader(f"{title}: {counted(rule_count, 'rule')}", anchor=False)
+    with st.container(key=f"{'scrolling' if depth > 4 else 'fitted'} {title}"):
+        st.graphviz_chart(tree_dot(boxes(study, root, depth)))
+
+
 def tree(study: Study, loaded: Loaded[Cohort]) -> None:
     choices, outline = loaded.choices, study.outline
     with st.container(horizontal=True, vertical_alignment="bottom"):
         root = choose_branch(choices, "Start from", "root", outline, width=420)
-        depths = range(1, min(_deepest(outline, root, _MOST_BOXES), 8) + 1)
-        depth = choices.select("Levels", "depth", depths, min(_deepest(outline, root, 40), 4), width=100)
-        beside = choices.widget(st.toggle, "Beside the unpruned tree", "unpruned", False)
+        depth = choices.select("Levels", "depth", range(1, 9), min(_deepest(root, 40), 4), width=100)
+        both = choices.widget(st.toggle, "Compare with the unpruned tree", "unpruned", False)
     if not study.has_finding:
         st.warning("This tree has not been shown to beat guessing. Do not act on it.")
-    if beside:
-        for column, title, each in zip(st.columns(2), ("Pruned", "Unpruned"), (outline, study.unpruned), strict=True):
-            column.subheader(f"{title}: {len(each.leaves)} rules", anchor=False)
-            start = next((branch for branch in each.branches if branch.conditions == root.conditions), each.branches[0])
-            with column.container(key=f"scrolling {title}"):
-                st.graphviz_chart(tree_dot(boxes(study, start, min(depth, _deepest(each, start, _MOST_BOXES)))))
-    else:
-        with st.container(key="scrolling tree"):
-            st.graphviz_chart(tree_dot(boxes(study, root, depth)))
+    _draw(study, "Pruned", root, min(depth, _deepest(root, _MOST_BOXES)), len(outline.leaves) if both else None)
+    if both:
+        grown = study.unpruned
+        start = next((branch for branch in grown.branches if branch.conditions == root.conditions), grown.branches[0])
+        _draw(study, "Unpruned", start, min(depth, _deepest(start, _MOST_BOXES)), len(grown.leaves))
     st.caption("Read from left to right. Bluer boxes did better, and those with a thick border are the rules.")
     with st.container(horizontal=True):
         results.download(

@@ -10,12 +10,11 @@ from campuslens.widgets import results
 from campuslens.widgets.controls import page_choices
 from campuslens.widgets.exams.findings import choose_branch
 from campuslens.widgets.intake import Loaded
-from campuslens.widgets.text import caption
 from engine import InputError
 from engine.exams import Cohort, ExamSettings, Study
 
 _MISSING = {
-    None: "As the method does",
+    "": "As the method does",
     "spread": "Spread over the branches",
     "drop": "Drop the row",
     "commonest": "Use the commonest value",
@@ -39,7 +38,7 @@ def method_controls() -> dict[str, Any]:
         ),
         **choices.settings(ExamSettings, ["test_share", "seed"] if paper else ["seed"]),
     }
-    return {name: value for name, value in settings.items() if value is not None}
+    return {name: value for name, value in settings.items() if value not in (None, "")}
 
 
 def accuracy(study: Study, loaded: Loaded[Cohort]) -> None:
@@ -54,26 +53,25 @@ def accuracy(study: Study, loaded: Loaded[Cohort]) -> None:
             f"± {scores.margin:.0%}; any guess gets {scores.chance:.0%}",
         ),
         (
-            "Found, of those to watch for",
+            "Failing students found" if study.cohort.is_pass_or_fail else "Those to watch for, found",
             scores.recall.get(concern, 0),
-            f"the commonest result for all finds {guesses_concern:.0%}",
+            f"always guessing the commonest result finds {guesses_concern:.0%}",
         ),
         (
             "Plain accuracy",
             scores.accuracy,
-            f"the commonest result for all gets {scores.majority_accuracy:.0%}",
+            f"always guessing the commonest result gets {scores.majority_accuracy:.0%}",
         ),
     ]
     for column, (label, value, baseline) in zip(st.columns(3, border=True), measures, strict=True):
         column.metric(label, f"{value:.0%}")
         column.caption(baseline)
-    by_hand = study.settings.confidence or study.settings.min_leaf
-    caption(
-        f"Measured on {scores.students.sum():,} students, each predicted by a tree that had not seen them. Balanced accuracy "
-        "is the mean share found of each result."
-        + " Settings that were picked by looking at this score flatter it."
-        * bool(by_hand)
+    st.caption(
+        f"Measured on {scores.students.sum():,} students, each predicted by a tree that had not seen them. "
+        "Balanced accuracy is the mean share found of each result."
     )
+    if study.settings.confidence or study.settings.min_leaf:
+        st.caption("Settings that were picked by looking at this score flatter it.")
     confusion = scores.confusion.add_prefix("predicted ").rename_axis("actual result").reset_index()
     results.table(confusion, own_words=False)
     if loaded.choices.widget(st.toggle, "Sweep confidence × minimum leaf", "sweep", False):
@@ -118,9 +116,10 @@ def why_this_split(study: Study, loaded: Loaded[Cohort]) -> None:
         steps,
         **dict.fromkeys(["entropy", "expected_information", "gain", "split_information", "gain_ratio"], four_places),
     )
-    weighted = " Students are weighted so that every result counts the same." * (study.settings.method == "tuned")
     st.caption(
-        "Gain is entropy minus expected information, less a charge for blanks and for trying many cuts. Gain ratio is gain "
-        f"over split information. C4.5 takes the best ratio among the allowed factors of at least average gain.{weighted} "
-        "Pruning may since have moved a split up the tree."
+        "Gain is entropy minus expected information, less a charge for blanks and for trying many cuts. Gain ratio is "
+        "gain over split information. C4.5 takes the best ratio among the allowed factors of at least average gain; "
+        "pruning may since have moved a split up the tree."
     )
+    if study.settings.method == "tuned":
+        st.caption("Here students are weighted so that every result counts the same.")

@@ -6,8 +6,9 @@ from campuslens.widgets import results
 from campuslens.widgets.intake import Loaded
 from campuslens.widgets.text import caption
 from campuslens.widgets.upload import uploaded_file
-from engine.errors import InputError, quoted
+from engine.errors import InputError
 from engine.exams import Cohort, Study
+from engine.wording import quoted
 
 
 def show(study: Study, loaded: Loaded[Cohort]) -> None:

@@ -35,12 +35,12 @@ def show(study: ProblemStudy) -> None:
         problem = choices.select(
             "Rules about",
             "problem",
-            [None, *problems],
+            ["", *problems],
             format_func=lambda name: name or "All problems",
             width=220,
         )
-        side = choices.switch("On which side", "side", _SIDES, disabled=problem is None)
-    shown = rules if problem is None else _about(rules, problem, side)
+        side = choices.switch("On which side", "side", _SIDES, disabled=not problem)
+    shown = _about(rules, problem, side) if problem else rules
 
     cloud, graph = st.columns(2)
     with cloud:

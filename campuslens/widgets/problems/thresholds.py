@@ -77,11 +77,12 @@ def _summary(study: ProblemStudy, f1: dict[tuple[float, float], float]) -> str:
         study.protocol,
         lambda _: judge.compare(study.log, study.protocol, only=[POPULAR]),
     )
-    weight = f", with ω1 = {tuned.support_weight:g}" * study.learn_weight
+    weight = f", with ω1 = {tuned.support_weight:g}" if study.learn_weight else ""
     return (
         f"The paper's association rules: validation chose minSupp {tuned.min_support:g} and minConf "
         f"{tuned.min_confidence:g}{weight}. There, F1 on the hidden solves is "
-        f"{f1[tuned.min_support, tuned.min_confidence]:.3f}, against {baseline['f1'][0]:.3f} for the most popular problems."
+        f"{f1[tuned.min_support, tuned.min_confidence]:.3f}, "
+        f"against {baseline['f1'][0]:.3f} for the most popular problems."
     )
 
 
