@@ -11,7 +11,7 @@ from engine.exams.outcome import FAIL, PASS, Outcome, outcome_of
 from engine.exams.screening import Factor, factor_for, reason_to_set_aside
 from engine.exams.survey import Join, join_survey
 from engine.tables import Reading, Source, Table, open_table
-from engine.tables.columns import present, text
+from engine.tables.columns import id_text, present
 from engine.tables.roles import find_column, real_records, recognise
 from engine.wording import counted, quoted
 
@@ -135,5 +135,5 @@ def with_survey(
 def student_ids(table: Table, column: str | None) -> pd.Index:
     """What to call each student: their id, or else their place among the records."""
     if column:
-        return pd.Index(text(table.cells[column]), name="student")
+        return pd.Index(id_text(table.cells[column]), name="student")
     return pd.RangeIndex(1, len(table.cells) + 1, name="record")

@@ -9,7 +9,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.ranking.histories import oldest_first
 from engine.tables import Reading, Table
-from engine.tables.columns import is_numeric, numbers, text
+from engine.tables.columns import id_text, is_numeric, numbers
 from engine.tables.dates import dates_like, times
 from engine.tables.joins import join_keys, overlap
 from engine.tables.roles import candidates, find_column
@@ -51,12 +51,12 @@ def join_survey(
     rows = np.append(latest.index, -1)[pd.Index(latest).get_indexer(ours)]
     if (rows[wanted] < 0).all():
         raise _nobody_matches(marks, survey)
-    typed_as = text(survey.cells[survey_key])
+    typed_as = id_text(survey.cells[survey_key])
     join = Join(
         key,
         survey_key,
         matched=int(np.count_nonzero(rows[wanted] >= 0)),
-        unanswered=tuple(text(marks.cells[key])[wanted & (rows < 0)].dropna()),
+        unanswered=tuple(id_text(marks.cells[key])[wanted & (rows < 0)].dropna()),
         strangers=tuple(typed_as[latest.index[~latest.isin(ours)]]),
         repeated=tuple(typed_as[theirs[theirs.duplicated()].drop_duplicates().index]),
     )

@@ -102,7 +102,7 @@ def read_loans(
     kept = real_records(table, reading)
     kept = reading.exclude(kept, (readers.codes < 0) | (books.codes < 0), "loans with no reader or no book")
     if not kept.any():
-        raise InputError(f"No row in {table.name} is a loan with both a reader and a book. Check the columns.")
+        raise InputError(f"No loan is left in {table.name}: it holds only {' and '.join(reading.set_aside)}.")
     times = event_times(table, reading, date_order).to_numpy()
     rows = oldest_first(times, kept)
     readers, books = readers[rows].remove_unused_categories(), books[rows].remove_unused_categories()
@@ -133,7 +133,8 @@ def _first_known(cells: pd.Series, owners: pd.Categorical) -> pd.Series:
     filled = np.flatnonzero(cells.notna())[::-1]
     firsts = np.full(len(owners.categories), -1)
     firsts[owners.codes[filled]] = filled
-    return pd.Series(cells.array.take(firsts, allow_fill=True), index=owners.categories).astype("str")
+    found = pd.Series(cells.array.take(firsts, allow_fill=True), index=owners.categories).astype("str")
+    return found.str.normalize("NFC").str.replace("\xa0", " ")
 
 
 def _details(

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,8 @@ from engine.wording import quoted
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _COMMA_THOUSANDS = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"
 _COMMA_DECIMAL = r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][-+]?\d+)?"
+_SCIENTIFIC = r"-?\d([.,]\d+)?[eE]\+\d+"
+_UNIT = r"(?i)^[$€£¥]|\s*(%|h|hrs?|hours?|min|mins|minutes|ms|s|sec|days?|years?|pts?|points|kg|cm|km|分|分钟|小时|秒|天|次|岁|元)$"
 _SAMPLE = 200
 _replace = pc.replace_substring_regex
 
@@ -40,22 +43,39 @@ def _recoded(codes: np.ndarray, new_codes: np.ndarray, categories: pd.Index) -> 
 def ids(column: pd.Series) -> pd.Categorical:
     """Exact text, as categories in sorted order. Ids that a spreadsheet has rounded are refused."""
     codes, values = pd.factorize(column)
-    names = normalised(values)
-    if any_of(pc.match_substring_regex(names, r"""^[=']|\.0+$|[eE]\+\d+$""")):
-        names = _without_spreadsheet_marks(names, str(column.name))
+    names = as_typed(normalised(values))
+    if len(rounded := names.filter(whole(names, _SCIENTIFIC))):
+        raise InputError(
+            f"A spreadsheet has rounded the ids in {quoted([column.name])} (such as {rounded[0]}), so they "
+            "can no longer be told apart. Export the file again with that column as text."
+        )
     names = without(names, among(names, NO_ID))
     categories = pc.unique(names).drop_null().sort()
     return _recoded(codes, pc.index_in(names, categories).fill_null(-1).to_numpy(), pd.Index(as_series(categories)))
 
 
-def _without_spreadsheet_marks(names: pa.Array, header: str) -> pa.Array:
-    if len(rounded := names.filter(whole(names, r"\d([.,]\d+)?[eE]\+\d+"))):
-        raise InputError(
-            f"A spreadsheet has rounded the ids in {quoted([header])} (such as {rounded[0]}), so they "
-            "can no longer be told apart. Export the file again with that column as text."
-        )
+def as_typed(names: pa.Array) -> pa.Array:
+    """Undo what a spreadsheet does to a column of codes: ="007", 12.0, 1,001 and 1.001E+03."""
+    if not any_of(pc.match_substring_regex(names, r"""^[=']|\d(\.0+|[, \xa0]\d{3}|[eE]\+\d+)$""")):
+        return names
     names = _replace(names, r"""^="(.+)"$|^'(\d+)$""", r"\1\2")
-    return _replace(names, r"\.0+$", "") if all_of(whole(names, r"-?\d+(\.0+)?")) else names
+    if not all_of(whole(names, rf"-?(\d+|[1-9]\d?\d?([, \xa0]\d{{3}})+)(\.0+)?|{_SCIENTIFIC}")):
+        return names
+    spelled = names.to_pylist()
+    powers = {name: Decimal(name.replace(",", ".")) for name in names.filter(whole(names, _SCIENTIFIC)).to_pylist()}
+    # Nothing was rounded if short numbers are written to their last digit, less only trailing zeros.
+    forms = [value.as_tuple() for value in powers.values()]
+    in_full = [form.exponent == 0 for form in forms]
+    is_trimmed = any(in_full) and len({len(form.digits) for form in forms}) > 1
+    intact = max(powers.values(), default=0) < 1e11 and (all(in_full) or is_trimmed)
+    restored = {name: f"{value:f}" for name, value in powers.items() if intact}
+    names = pa.array([restored.get(name, name) for name in spelled], pa.large_string())
+    return pc.if_else(whole(names, _SCIENTIFIC), names, _replace(names, r"\.0+$|[, \xa0]", ""))
+
+
+def id_text(column: pd.Series) -> pd.Series:
+    """Like `text`, for ids that are only shown or compared."""
+    return as_series(as_typed(normalised(column)), column)
 
 
 def numbers(column: pd.Series) -> pd.Series:
@@ -67,15 +87,22 @@ def numbers(column: pd.Series) -> pd.Series:
 
 def _floats(cells: pa.Array) -> np.ndarray:
     if not (all_of(pc.ascii_is_decimal(cells)) or all_of(whole(cells, _NUMBER))):
-        cells = _replace(pc.replace_substring(cells, "−", "-"), r"\s*[%分]$", "")
+        cells = _replace(pc.replace_substring(cells, "−", "-"), _UNIT, "")
+        cells = _replace(cells, r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2")
         cells = _replace(cells, r"[ '](\d{3})", r"\1")
         thousands = whole(cells, _COMMA_THOUSANDS)
-        if any_of(pc.and_not(whole(cells, _COMMA_DECIMAL), thousands)):
+        if any_of(pc.and_not(whole(cells, _COMMA_DECIMAL), thousands)) or _are_small(cells, thousands):
             cells = pc.replace_substring(_replace(cells, r"\.(\d{3})\b", r"\1"), ",", ".")
         else:
             cells = pc.if_else(thousands, pc.replace_substring(cells, ",", ""), cells)
         cells = without(cells, pc.invert(whole(cells, _NUMBER)))
     return pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def _are_small(cells: pa.Array, thousands: pa.Array) -> bool:
+    """Among 7 and 12, "7,250" is a decimal. Among 850 and 7.5, it is thousands."""
+    others = cells.filter(pc.and_not(whole(cells, r"-?[\d.]+"), thousands))
+    return any_of(thousands) and len(others) > 0 and all_of(whole(others, r"-?\d\d?"))
 
 
 def whole_if_possible(values: pd.Series) -> pd.Series:
@@ -90,7 +117,7 @@ def answers(column: pd.Series) -> pd.Series:
     groups = pc.index_in(keys, pc.unique(keys).drop_null()).fill_null(-1).to_numpy()
     by_use = np.argsort(-np.bincount(codes + 1, minlength=len(values) + 1)[1:], kind="stable")
     found, firsts = np.unique(groups[by_use], return_index=True)
-    commonest = trimmed(values).take(by_use[firsts[found >= 0]]).to_pylist()
+    commonest = as_typed(trimmed(values)).take(by_use[firsts[found >= 0]]).to_pylist()
     categories = pd.Index([unicodedata.normalize("NFC", each) for each in commonest], dtype="str")
     return pd.Series(_recoded(codes, groups, categories), index=column.index, name=column.name)
 
@@ -103,7 +130,7 @@ def places_among(column: pd.Series, known: pd.Index) -> np.ndarray:
 
 
 def _answer_keys(values: pd.Index) -> pa.Array:
-    keys = _replace(pc.utf8_lower(normalised(values)), r"\s+|([a-z])\.$|。$", r"\1")
+    keys = _replace(pc.utf8_lower(as_typed(normalised(values))), r"\s+|([a-z])\.$|。$", r"\1")
     return without(keys, among(keys, MISSING))
 
 

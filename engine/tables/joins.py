@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from engine.tables.columns import ids, text
+from engine.tables.columns import id_text, ids
 
 
 def join_keys(ours: pd.Series, theirs: pd.Series) -> tuple[pd.Series, pd.Series]:
@@ -15,12 +15,14 @@ def join_keys(ours: pd.Series, theirs: pd.Series) -> tuple[pd.Series, pd.Series]
 
 
 def _loosened(keys: pd.Series) -> pd.Series:
-    return keys.str.lower().str.replace(r"^0+(\d+)$|^(\d+)\.0$", r"\1\2", regex=True)
+    return keys.str.lower().str.replace(r"^0+(\d+)$", r"\1", regex=True)
 
 
 def overlap(ours: pd.Series, theirs: pd.Series) -> int:
     """How many distinct values two columns share."""
-    first, second = (pd.Index(_loosened(text(column.drop_duplicates())).dropna().unique()) for column in (ours, theirs))
+    first, second = (
+        pd.Index(_loosened(id_text(column.drop_duplicates())).dropna().unique()) for column in (ours, theirs)
+    )
     return int(first.isin(second).sum())
 
 

@@ -18,7 +18,7 @@ TOP_ROWS = 60
 """How many rows are looked at to find the header."""
 
 _FIGURE = re.compile(r"[-+−]?[\d.,:/ -]*\d[\d.,:/ TZ+-]*([eE][-+]?\d+)?\s*%?|[-+−]")
-_UNIT = re.compile(r"[(\[（].*[)\]）]")
+_UNIT = re.compile(r"[(\[（].*[)\]）]|[-%$€£¥]|m?s|min|h|[KM]B|pts|points|分|小时")
 
 
 class Records(NamedTuple):
@@ -152,5 +152,5 @@ def _summaries(cells: pd.DataFrame, filled_rows: np.ndarray) -> np.ndarray:
         only_figures = all(_FIGURE.fullmatch(cell) or _UNIT.fullmatch(cell) for cell in others)
         is_total = plain(label) in SUMMARY and only_figures and (has_gaps or number == filled_rows[-1])
         is_units = number == filled_rows[0] and all(map(_UNIT.fullmatch, [label, *others]))
-        found[number] = is_total or is_units or label.startswith("```")
+        found[number] = is_total or is_units
     return found

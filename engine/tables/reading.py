@@ -115,6 +115,8 @@ def _parse(data: bytes, name: str, sheet: str | None, encoding: str | None, head
         records, sheet, sheets = read_workbook(data, sheet, header_row)
         return Table(records.cells, name, None, sheet, sheets, records.header_row, records.set_aside)
     data, encoding = _as_utf8(data, encoding)
+    if data.startswith(b"```"):  # copied from a chat or a README
+        data = data.partition(b"\n")[2].rstrip().removesuffix(b"```")
     if not data or data.isspace():
         raise InputError("It is empty. Export it again.")
     records = read_json(data) if looks_like_json(data) else read_delimited(data, header_row)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
-from engine.tables.columns import by_value, is_numeric, spread_sample, text
+from engine.tables.columns import by_value, id_text, is_numeric, spread_sample, text
 from engine.tables.dates import dates_like, times
 from engine.tables.reading import Table
 from engine.tables.words import ROLE_HEADERS, SYSTEMS, plain
@@ -152,13 +152,13 @@ def real_records(table: Table, reading: Reading) -> np.ndarray:
 def matches(column: pd.Series, words: Collection[object]) -> np.ndarray:
     """Which cells are one of the words, in any case or spacing."""
     wanted = {code_word(word) for word in words}
-    return by_value(column, lambda values: text(values).map(code_word)).isin(wanted).to_numpy()
+    return by_value(column, lambda values: id_text(values).map(code_word)).isin(wanted).to_numpy()
 
 
 def code_word(value: object) -> str:
     """Like `plain`, but a number keeps its sign and point: verdict -1 is not verdict 1."""
-    number = re.fullmatch(r"(-?\d+(\.\d*[1-9])?)(\.?0*)", str(value).strip())
-    return number[1] if number and (not number[3] or "." in str(value)) else plain(value) or str(value).strip()
+    written = str(value).strip()
+    return written if re.fullmatch(r"-?[\d.]+", written) else plain(written) or written
 
 
 def event_times(table: Table, reading: Reading, date_order: str | None) -> pd.Series:

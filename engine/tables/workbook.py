@@ -29,7 +29,7 @@ def read_workbook(data: bytes, sheet: str | None, header_row: int | None) -> tup
             raise InputError(f"It has no sheet {quoted([sheet])}. Choose one of {quoted(names)}.")
         visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         grids = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             for name in ([sheet] if sheet else visible or names)
         }
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:

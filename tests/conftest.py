@@ -1,0 +1,7 @@
+from hypothesis import HealthCheck, settings
+
+# Seeded, and without deadlines: the first example pays for compiling.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")

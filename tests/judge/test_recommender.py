@@ -1,0 +1,92 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+
+from engine import InputError, judge
+from engine.ranking.metrics import DEFAULT
+from engine.ranking.top import top_products
+from tests.support import file, log_of, real, sample
+
+
+@pytest.fixture(scope="module")
+def log():
+    return judge.load_submissions(sample("submissions"))
+
+
+@given(st.integers(0, 999), st.integers(1, 9))
+def test_top_products_equal_a_dense_sort(seed, k):
+    rng = np.random.default_rng(seed)
+    left, right = (rng.integers(0, 4, shape) * (rng.random(shape) < 0.4) for shape in ((5, 6), (6, 12)))
+    items, scores = top_products(csr_array(left), csr_array(right), k)
+    for row, product in enumerate(left @ right):
+        best = [item for item in np.argsort(-product, kind="stable")[:k] if product[item]]
+        assert items[row].tolist() == best + [-1] * (k - len(best))
+        assert scores[row, : len(best)].tolist() == product[best].tolist()
+
+
+def test_everybody_gets_unsolved_problems_with_true_reasons(log):
+    lists = judge.recommend(log)
+    assert lists.groupby("user")["problem"].nunique().to_dict() == dict.fromkeys(log["user"], 3)
+    assert lists.merge(log).empty
+    when = log.reset_index().pivot(index="user", columns="problem", values="index")
+    kinds = set()
+    for row in lists.sample(300, random_state=0).itertuples():
+        counts = re.fullmatch(r"(\d+) of the (\d+) students who solved (\S+) (went on to|also solved) this", row.reason)
+        if counts is None:
+            assert row.reason.startswith(f"Solved by {when[row.problem].count()} of the 395 students")
+            continue
+        some, of, source, kind = counts.groups()
+        kinds.add(kind)
+        later, either = when[row.problem] > when[source], when[row.problem].notna() & when[source].notna()
+        assert (int(some), int(of)) == ((later if kind == "went on to" else either).sum(), when[source].count())
+        assert pd.notna(when.loc[row.user, source])
+    assert "went on to" in kinds
+
+
+def test_a_class_on_the_same_sixty_problems_gets_the_next_ones():
+    rng = np.random.default_rng(0)
+    order, paces = rng.permutation(60).astype(str).tolist(), [60, *rng.integers(1, 58, 39)]
+    lists = judge.recommend(log_of({student: order[:pace] for student, pace in enumerate(paces)}))
+    for student, pace in enumerate(paces):
+        assert lists.loc[lists["user"] == str(student), "problem"].tolist() == order[pace : pace + 3]
+
+
+def test_a_student_with_no_accepted_solve_gets_first_steps():
+    log = judge.load_submissions(file("user,problem,verdict\na,p,AC\na,q,AC\nb,p,AC\nb,r,AC\nc,q,WA\n"))
+    assert judge.recommend(log, k=1).set_index("user")["problem"].to_dict() == {"a": "r", "b": "q", "c": "p"}
+
+
+def test_somebody_new(log):
+    recommender = judge.fit(log)
+    assert recommender.for_newcomer(["hw02-A", "hw02-B"])["problem"].tolist()[:2] == ["hw02-C", "hw02-D"]
+    with pytest.raises(InputError, match="hw99"):
+        recommender.for_newcomer(["hw99"])
+
+
+@pytest.mark.parametrize("hide", ["last 3", "cut-off date"])
+def test_hidden_solves_never_reach_training_or_tuning(log, hide):
+    """Renamed to problems that nobody else has, the hidden solves cannot be found, and change no choice."""
+    late = log.groupby("user").cumcount(ascending=False) < 3
+    hidden = (
+        late & (log.groupby("user")["time"].transform("size") >= 6)
+        if hide == "last 3"
+        else log["time"] > log["time"].iloc[int(0.8 * (len(log) - 1))]
+    )
+    masked, protocol = log.assign(problem=log["problem"].mask(hidden, log["problem"] + "!")), judge.Protocol(hide)
+    assert (judge.compare(masked, protocol)["f1"] == 0).all()
+    grid = judge.PAPER_SUPPORTS, judge.PAPER_CONFIDENCES
+    options = {"protocol": protocol, "learn_weight": True}
+    assert judge.tune(masked, *grid, **options) == judge.tune(log, *grid, **options)
+
+
+@pytest.mark.parametrize(("name", "sequential"), [("accoding", 0.593), ("codeforces", 0.122)])
+def test_the_default_leads_on_real_judges(name, sequential):
+    f1 = judge.compare(real(f"judge/{name}.csv.gz")).set_index("method")["f1"]
+    assert f1["Sequential rules"] == pytest.approx(sequential, abs=0.002)
+    assert f1.idxmax() == DEFAULT
+    assert f1[DEFAULT] > 5 * f1["The paper's rules"]
