@@ -115,7 +115,7 @@ def loans(rng: Generator) -> pd.DataFrame:
     for reader in range(900):
         faculty = rng.choice(list(FACULTIES), p=np.arange(13, 5, -1) / 76)
         interests = [*FACULTIES[faculty], rng.choice(subjects), rng.choice(list(LEISURE))]
-        weights = rng.dirichlet([2, 2, 2, 2, 0.7, 0.7])
+        weights = rng.dirichlet([0.4, 0.4, 0.4, 0.4, 0.3, 0.3])
         places = dict.fromkeys(interests, -1)
         for minute in np.sort(rng.integers(0, 280 * 1440, 1 + int(rng.lognormal(2.3, 0.7)))):
             subject = interests[rng.choice(len(interests), p=weights)]

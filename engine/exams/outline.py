@@ -11,7 +11,7 @@ from engine.exams.cohort import Cohort
 from engine.exams.factors import rate_columns
 from engine.exams.screening import number_text
 from engine.tree import C45Classifier
-from engine.tree.nodes import LEAF, Nodes, descend, distributions, first_best, parents
+from engine.tree.nodes import LEAF, Nodes, descend, majorities, parents
 
 _FEW_STUDENTS = 20
 
@@ -101,7 +101,7 @@ def outline_of(tree: C45Classifier, nodes: Nodes, cohort: Cohort, rows: np.ndarr
     parent_of = parents(nodes)
     for node in range(len(counts) - 1, 0, -1):
         counts[parent_of[node]] += counts[node]
-    predictions = tree.labels_[first_best(distributions(nodes))].tolist()
+    predictions = tree.labels_[majorities(nodes)].tolist()
     names, risks = tree.attributes_.names, np.full(len(counts), np.nan)
 
     branches: list[Branch] = []

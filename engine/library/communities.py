@@ -8,19 +8,25 @@ import numpy as np
 import pandas as pd
 
 from engine.library.loans import Loans, LoanSource, loans_of
-from engine.library.network import ReaderNetwork, reader_network
+from engine.library.network import Grain, ReaderNetwork, reader_network
 from engine.progress import Progress, portion, silent
 from engine.ranking.histories import Histories
 from engine.settings import SEED, Settings, setting
 from engine.swarm import Partition, partition
 
-_APART = {"far fewer": -0.3, "fewer": -0.1, "usual": 0.3, "more": 0.6, "far more": 0.85}
+_GRAINS = {
+    "far fewer": Grain(apart=-0.1, detail=0.25),
+    "fewer": Grain(apart=0.0, detail=0.45),
+    "usual": Grain(apart=0.3, detail=1),
+    "more": Grain(apart=0.6, detail=1.7),
+    "far more": Grain(apart=0.8, detail=3),
+}
 
 
 @dataclass(frozen=True)
 class CommunitySettings(Settings):
     groups: str = setting(
-        "usual", "Number of groups", "Fewer, broader groups or more, narrower ones.", choices=tuple(_APART)
+        "usual", "Number of groups", "Fewer, broader groups or more, narrower ones.", choices=tuple(_GRAINS)
     )
     seed: int = SEED.field()
 
@@ -77,7 +83,7 @@ def communities(
 
 def communities_in(loans: Loans, people: Histories, settings: CommunitySettings, progress: Progress) -> Communities:
     """Communities from some of the loans only, such as a training set."""
-    placed = reader_network(people, loans.terms, _APART[settings.groups], settings.seed, portion(progress, 0, 0.6))
+    placed = reader_network(people, loans.terms, _GRAINS[settings.groups], settings.seed, portion(progress, 0, 0.6))
     # The work is bounded: a large network gets fewer rounds, and needs no more, for it is never rugged.
     rounds = int(np.clip(1_500_000 // len(placed.network.signs), 4, 25))
     result = partition(

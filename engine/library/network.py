@@ -23,6 +23,13 @@ _BLOCK = 2_500
 _READERS_A_TERM = 400
 
 
+class Grain(NamedTuple):
+    """Enemies have a cosine below `apart`, in a space of `detail` times the usual dimensions."""
+
+    apart: float
+    detail: float
+
+
 class ReaderNetwork(NamedTuple):
     """The readers who can be placed (by number), their network, and their places in the space of tastes."""
 
@@ -60,23 +67,23 @@ def placeable(people: Histories, terms: Terms) -> tuple[np.ndarray, csr_array]:
     return readers[linked], unit_rows(profiles[linked])
 
 
-def reader_network(people: Histories, terms: Terms, apart: float, seed: int, progress: Progress) -> ReaderNetwork:
-    """Friends are the nearest in taste. Enemies share no book and have a cosine below `apart`."""
+def reader_network(people: Histories, terms: Terms, grain: Grain, seed: int, progress: Progress) -> ReaderNetwork:
+    """Friends are the nearest in taste. Enemies are far apart and share no book."""
     progress(0, "Describing each reader")
     readers, profiles = placeable(people, terms)
     count = min(_NEIGHBOURS, max(2, len(readers) // 8))
-    tastes = _tastes(profiles, count, seed, portion(progress, 0.05, 0.6))
+    tastes = _tastes(profiles, count, grain.detail, seed, portion(progress, 0.05, 0.6))
     index = NearestNeighbors(n_neighbors=count + 1, algorithm="brute").fit(tastes)
     blocks = tracked(range(0, len(tastes), _BLOCK), portion(progress, 0.6, 0.95), "Linking readers of like taste")
     nearest = np.vstack([index.kneighbors(tastes[first : first + _BLOCK], return_distance=False) for first in blocks])
     friends = _pairs(np.repeat(np.arange(len(readers)), count + 1), nearest.ravel(), len(readers))
-    enemies = _enemies(friends, tastes, people.take(readers).matrix(), apart, seed)
+    enemies = _enemies(friends, tastes, people.take(readers).matrix(), grain.apart, seed)
     sources, targets = np.divmod(np.concatenate([friends, enemies]), len(readers))
     signs = np.repeat(np.array([1, -1], np.int8), [len(friends), len(enemies)])
     return ReaderNetwork(readers, SignedNetwork(people.users[readers], sources, targets, signs), tastes)
 
 
-def _tastes(profiles: csr_array, count: int, seed: int, progress: Progress) -> np.ndarray:
+def _tastes(profiles: csr_array, count: int, detail: float, seed: int, progress: Progress) -> np.ndarray:
     """A few dimensions by SVD, in which each reader is then averaged with those who borrow alike."""
     size = profiles.shape[0]
     by_term, telling = strongest(csr_array(profiles.T), _READERS_A_TERM), strongest(profiles, 200)
@@ -88,7 +95,7 @@ def _tastes(profiles: csr_array, count: int, seed: int, progress: Progress) -> n
     alike = row_shares(csr_array(alike.maximum(alike.T)))
 
     progress(0.7, "Mapping tastes")
-    dimensions = min(16 if size < 10_000 else 32, size // 4)
+    dimensions = min(round(detail * (16 if size < 10_000 else 32)), size // 4)
     if profiles.shape[1] <= dimensions:
         tastes = profiles.toarray()
     else:

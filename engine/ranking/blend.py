@@ -18,6 +18,7 @@ from engine.ranking.top import Lists, stacked, top_products
 _BLOCK = 1_000
 _FITTING_USERS = 2_500
 _PULL_TO_PRIOR = 1.0
+_PATIENCE = 2
 
 
 class Recipe(NamedTuple):
@@ -77,7 +78,7 @@ def _blocks(queries: Histories, progress: Progress, doing: str) -> Iterator[Hist
 
 
 def _examples(recipe: Recipe, split: Split, progress: Progress) -> Iterator[tuple[_Candidates, np.ndarray]]:
-    """Candidates for a sample of the scored users, and which of them were hidden."""
+    """Candidates for a sample of the scored users, and what each is worth: the sooner it came, the more."""
     if not len(split.scored):
         return
     progress(0, "Learning from earlier histories")
@@ -87,7 +88,8 @@ def _examples(recipe: Recipe, split: Split, progress: Progress) -> Iterator[tupl
     queries = _blocks(split.train.take(split.scored[sample]), progress, doing)
     for block, hidden in zip(queries, _blocks(split.hidden.take(sample), silent, doing), strict=True):
         candidates = _candidates(recipe, signals, block, 0)
-        yield candidates, hits(candidates.items, hidden)
+        places = hits(candidates.items, hidden)
+        yield candidates, (places > 0) / (places + _PATIENCE)
 
 
 _FEATURES = 3
@@ -170,7 +172,7 @@ def _informative(candidates: _Candidates, hidden: np.ndarray) -> tuple[np.ndarra
     """Only the users with a hidden item among their candidates. Each user's targets sum to 1."""
     lengths = np.diff(candidates.items.starts)
     users = np.repeat(np.arange(len(lengths)), lengths)
-    found = np.bincount(users[hidden], minlength=len(lengths))
+    found = np.bincount(users, hidden, len(lengths))
     rows = found[users] > 0
     starts = np.concatenate([[0], np.cumsum(lengths[found > 0])])
     return starts, candidates.features[rows].astype(np.float64), hidden[rows] / found[users[rows]]

@@ -20,19 +20,19 @@ Methods = Mapping[str, Callable[[Histories, Progress], Signal]]
 
 
 def hits(listed: Runs, hidden: Histories) -> np.ndarray:
-    """Which of each user's listed items were hidden."""
+    """For each of a user's listed items, its place among their hidden ones, from 1; or 0."""
     return _hits(listed, hidden.runs, len(hidden.items))
 
 
 @compiled
 def _hits(listed: Runs, hidden: Runs, width: int) -> np.ndarray:
-    found = np.zeros(len(listed.values), np.bool_)
-    hidden_for = np.full(width + 1, -1)  # the spare place answers for item -1
+    found = np.zeros(len(listed.values), np.int32)
+    hidden_at = np.full(width + 1, -1)  # the spare place answers for item -1
     for user in range(len(listed.starts) - 1):
         for entry in range(hidden.starts[user], hidden.starts[user + 1]):
-            hidden_for[hidden.values[entry]] = user
+            hidden_at[hidden.values[entry]] = entry
         for entry in range(listed.starts[user], listed.starts[user + 1]):
-            found[entry] = hidden_for[listed.values[entry]] == user
+            found[entry] = max(hidden_at[listed.values[entry]] - hidden.starts[user] + 1, 0)
     return found
 
 
@@ -40,7 +40,7 @@ def user_scores(items: np.ndarray, hidden: Histories) -> np.ndarray:
     """Precision (hits / listed), recall (hits / hidden) and any hit, for lists shaped (users, ..., k)."""
     flat = Runs(np.arange(len(items) + 1) * (items.size // len(items)), items.ravel())
     ones = np.ones(items.shape[-1], np.float32)
-    found = hits(flat, hidden).reshape(items.shape) @ ones
+    found = (hits(flat, hidden) > 0).reshape(items.shape) @ ones
     wanted = hidden.lengths.reshape(-1, *[1] * (items.ndim - 2))
     return np.stack([found / np.maximum((items >= 0) @ ones, 1).astype(float), found / wanted, found > 0])
 

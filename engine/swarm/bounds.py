@@ -167,6 +167,8 @@ def _missed_cycles(network: SignedNetwork, friends: Graph, chosen: np.ndarray, n
 def _cheapest_cover(cycles: csr_array, whole: bool) -> tuple[np.ndarray, int]:
     """The least weight of edges that meets every cycle, and a bound on it."""
     used = np.unique(cycles.indices)
+    if not len(used):
+        return np.zeros(cycles.shape[1]), 0
     solution = milp(
         np.ones(len(used)),
         constraints=LinearConstraint(cycles[:, used], lb=1),

@@ -19,7 +19,10 @@ _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _COMMA_THOUSANDS = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"
 _COMMA_DECIMAL = r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][-+]?\d+)?"
 _SCIENTIFIC = r"-?\d([.,]\d+)?[eE]\+\d+"
-_UNIT = r"(?i)^[$€£¥]|\s*(%|h|hrs?|hours?|min|mins|minutes|ms|s|sec|days?|years?|pts?|points|kg|cm|km|分|分钟|小时|秒|天|次|岁|元)$"
+_UNIT = (
+    r"(?i)^[$€£¥]|\s*(%|h|hrs?|hours?|mins?|minutes|ms|s|sec|days?|years?|pts?|points|kg|cm|km"
+    r"|分|分钟|小时|秒|天|次|岁|元)$"
+)
 _SAMPLE = 200
 _replace = pc.replace_substring_regex
 

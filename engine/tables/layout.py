@@ -147,10 +147,10 @@ def _summaries(cells: pd.DataFrame, filled_rows: np.ndarray) -> np.ndarray:
     subtotals = np.flatnonzero(cells.iloc[:, 0].isin(["小计", "小計", "Subtotal"]))
     rows = sorted(ends.union(subtotals))
     for number, row in zip(rows, cells.iloc[rows].fillna("").to_numpy().tolist(), strict=True):
-        label, *others = (cell for cell in row if cell)
-        has_gaps = len(others) + 1 < len(row)
-        only_figures = all(_FIGURE.fullmatch(cell) or _UNIT.fullmatch(cell) for cell in others)
-        is_total = plain(label) in SUMMARY and only_figures and (has_gaps or number == filled_rows[-1])
-        is_units = number == filled_rows[0] and all(map(_UNIT.fullmatch, [label, *others]))
-        found[number] = is_total or is_units
+        filled = [cell for cell in row if cell]
+        words = [cell for cell in filled if not (_FIGURE.fullmatch(cell) or _UNIT.fullmatch(cell))]
+        gaps, is_last = len(row) - len(filled), number == filled_rows[-1]
+        labelled = any(plain(word) in SUMMARY for word in words)
+        is_total = labelled and ((gaps or is_last) if len(words) == 1 else (gaps > 1 and is_last))
+        found[number] = is_total or (number == filled_rows[0] and all(map(_UNIT.fullmatch, filled)))
     return found

@@ -8,13 +8,13 @@ from engine.tree import splits
 from engine.tree.classifier import C45Classifier
 from engine.tree.encoding import sample_of
 from engine.tree.growth import threshold_below
-from engine.tree.nodes import LEAF, all_rows, distributions, errors, first_best, parents, split, tally
+from engine.tree.nodes import LEAF, all_rows, errors, majorities, parents, split, tally
 
 
 def to_text(tree: C45Classifier) -> str:
     """The tree in the form that J48 prints."""
     nodes, attributes = tree.nodes_, tree.attributes_
-    labels = tree.labels_[first_best(distributions(nodes))]
+    labels = tree.labels_[majorities(nodes)]
     parent_of = parents(nodes)
 
     def outcome(node: int) -> str:

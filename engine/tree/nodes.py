@@ -135,11 +135,19 @@ def parents(nodes: Nodes) -> np.ndarray:
     return np.append(0, np.repeat(np.arange(len(nodes.branches)), nodes.branches))
 
 
-def distributions(nodes: Nodes) -> np.ndarray:
-    """Class shares at each node. An empty branch predicts from its parent."""
+def _predictive_counts(nodes: Nodes) -> np.ndarray:
+    """An empty branch predicts from its parent."""
     empty = nodes.counts.sum(axis=1) < TOLERANCE
-    counts = np.where(empty[:, None], nodes.counts[parents(nodes)], nodes.counts)
+    return np.where(empty[:, None], nodes.counts[parents(nodes)], nodes.counts)
+
+
+def distributions(nodes: Nodes) -> np.ndarray:
+    counts = _predictive_counts(nodes)
     return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
+
+
+def majorities(nodes: Nodes) -> np.ndarray:
+    return first_best(_predictive_counts(nodes))
 
 
 def first_best(shares: np.ndarray) -> np.ndarray:

@@ -1,13 +1,12 @@
 """Weka's J48 as an oracle."""
 
-import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
+from benchmarks.weka import JAR, arff
 from engine.tree.export import to_text
 from tests.support import need
 
@@ -22,25 +21,15 @@ def assert_same_tree(tree, text):
     assert weights[0] == pytest.approx(weights[1], abs=0.0101)
 
 
-def arff(table):
-    kinds = {
-        name: f"{{{','.join(column.cat.categories)}}}" if column.dtype == "category" else "numeric"
-        for name, column in table.items()
-    }
-    header = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds.items())
-    return f"@relation table\n{header}@data\n{table.to_csv(index=False, header=False, na_rep='?')}"
-
-
 def run_j48(table, folder, confidence, min_leaf):
     """J48's tree as text, and its prediction for each training row."""
-    jar = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
-    need(jar.exists() and shutil.which("java"), "Weka is not installed")
+    need(JAR.exists() and shutil.which("java"), "Weka is not installed")
     path = folder / "table.arff"
     path.write_text(arff(table))
     command = [
         "java",
         "-cp",
-        jar,
+        JAR,
         "weka.classifiers.trees.J48",
         "-C",
         str(confidence),

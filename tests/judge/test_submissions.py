@@ -31,10 +31,12 @@ DMOJ = [
     for problem, result in [("p", "AC"), ("q", "WA")]
 ]
 OTHER_SYSTEMS = {
-    "Hydro": f"uid,pid,judgeAt,status,contest\na,p,2024-03-01 09:05,1,\na,q,2024-03-02,2,\na,r,2024-03-02,1,{'0' * 23}1\n",
+    "Hydro": f"uid,pid,judgeAt,status,contest\na,p,2024-03-01 09:05,1,\n"
+    f"a,q,2024-03-02,2,\na,r,2024-03-02,1,{'0' * 23}1\n",
     "DOMjudge": "teamid,probid,submittime,result,valid\na,p,1709283900.0,correct,1\na,q,1709283999.5,correct,0\n",
     "DMOJ": json.dumps({"data": {"objects": DMOJ}}),
-    "unknown headers": "Login,Exercise,Handed in,Judged as,Time\na,p,2024-03-01 09:05,Accepted,15\na,q,2024-03-02,Wrong,9\n",
+    "unknown headers": "Login,Exercise,Handed in,Judged as,Time\na,p,2024-03-01 09:05,Accepted,15\n"
+    "a,q,2024-03-02,Wrong,9\n",
     "date and time apart": "user,problem,date,time\na,p,2024-03-01,09:05\n",
 }
 

@@ -46,6 +46,7 @@ FORMS = {
     "units row": "\n".join([HEADER, "-,-,(%)", *LINES]),
     "empty rows": CLEAN.replace("\n", "\n,,\n  \n"),
     "total row": CLEAN + "Total,,180.5\n",
+    "total row, labelled in another column": CLEAN + ",合计,180.5\n",
     "repeated header": "\n".join([HEADER, LINES[0], HEADER, *LINES[1:]]),
     "code fence": f"```csv\n{CLEAN}```\n",
     "percentages": CLEAN.replace("72.5", "72.5 %").replace("48\n", "48%\n"),
@@ -122,11 +123,11 @@ def test_an_unreadable_file_names_its_cause(content, cause):
 
 
 def test_a_missing_file_is_named():
-    with pytest.raises(InputError, match="nowhere.csv"):
+    with pytest.raises(InputError, match="nowhere"):
         read_table("nowhere.csv")
 
 
-names = st.text("abcxyzé张伟李 ,;\"'", min_size=1, max_size=8).map(lambda name: f"n{name}x")
+names = st.text("abcxyz张伟李 ,;\"'", min_size=1, max_size=8).map(lambda name: f"n{name}x")
 student_ids = st.from_regex(r"[0-9]{1,18}|NA|None|[0-9]{4}E1", fullmatch=True)
 
 

@@ -1,0 +1,40 @@
+"""Run the benchmarks, all or those named, and write their tables into docs/benchmarks.md."""
+
+import argparse
+import re
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks import exams, pages, problems, readers, swarm
+from benchmarks.harness import ROOT, markdown
+
+TABLES = {
+    "problems-quality": problems.quality,
+    "problems-sweep": problems.sweep_speed,
+    "itemsets": problems.itemset_speed,
+    "problems-scale": problems.scale,
+    "exams-quality": exams.quality,
+    "tree-speed": exams.tree_speed,
+    "swarm-quality": swarm.quality,
+    "swarm-speed": swarm.against_leiden,
+    "swarm-paper": swarm.papers_experiment,
+    "swarm-scale": swarm.scale,
+    "readers-quality": readers.quality,
+    "readers-communities": readers.communities,
+    "readers-scale": readers.scale,
+    "reading": pages.reading,
+    "pages": pages.features,
+    "start": pages.start,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", metavar="table", help=", ".join(TABLES))
+    page = ROOT / "docs" / "benchmarks.md"
+    for name in parser.parse_args().tables or TABLES:
+        with threadpool_limits(1):
+            table = markdown(list(TABLES[name]()))
+        print(f"{name}\n{table}\n", flush=True)
+        # A table follows the comment that names it.
+        text = page.read_text(encoding="utf-8")
+        page.write_text(re.sub(rf"(<!-- {name} -->\n)(\|.*\n)*", rf"\g<1>{table}\n", text), encoding="utf-8")

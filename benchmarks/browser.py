@@ -1,0 +1,114 @@
+"""Serving the app on loopback and using it in Chromium, for the benchmarks and the tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from playwright.sync_api import Browser, Locator, sync_playwright
+
+from benchmarks.harness import ROOT
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+_FROM_CHECKOUT = (sys.executable, "-m", "streamlit", "run", "app.py")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# Counts the page's finished runs, so that a quick one is never missed.
+_COUNT_RUNS = """
+window.runs = 0;
+new MutationObserver(changes => {
+    window.runs += changes.filter(change => ["running", "rerunRequested"].includes(change.oldValue)
+        && change.target.dataset.testScriptState === "notRunning").length;
+}).observe(document, {subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"]});
+"""
+
+
+class Server(NamedTuple):
+    address: str
+    process: int
+
+
+@contextmanager
+def serve(command: Sequence[str | Path] = _FROM_CHECKOUT, folder: Path = ROOT, **environment: str) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = ["--server.port", str(port), "--server.headless", "true"]
+    with subprocess.Popen(
+        [*command, *options], cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL
+    ) as server:
+        try:
+            for _ in range(1_200):
+                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.05)
+            yield Server(f"http://127.0.0.1:{port}", server.pid)
+        finally:
+            server.kill()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+
+
+class Visitor:
+    """One person at a 1280-pixel window. Each action waits for the page's answer."""
+
+    def __init__(self, browser: Browser, server: Server, path: str, dark: bool = False) -> None:
+        self.context = browser.new_context(
+            viewport={"width": 1280, "height": 1000}, color_scheme="dark" if dark else "light"
+        )
+        self.context.set_default_timeout(240_000)
+        self.context.add_init_script(_COUNT_RUNS)
+        self.requests: list[str] = []
+        self.context.on("request", lambda request: self.requests.append(request.url))
+        self.page = self.context.new_page()
+        self.page.goto(f"{server.address}/{path}")
+        self._wait(0)
+
+    def _wait(self, runs: int) -> None:
+        self.page.wait_for_function(
+            f"window.runs > {runs} && !!document.querySelector('[data-test-script-state=notRunning]')"
+        )
+
+    @contextmanager
+    def answered(self) -> Iterator[None]:
+        runs = self.page.evaluate("window.runs")
+        yield
+        self._wait(runs)
+
+    def click(self, target: Locator, **options: Any) -> None:
+        with self.answered():
+            target.click(**options)
+
+    def upload(self, path: Path, uploader: int = 0) -> None:
+        self.page.locator("input[type=file]").nth(uploader).set_input_files(path)
+        # Replacing a file can run the page twice, and only the later run names the new one.
+        self.page.get_by_test_id("stMain").get_by_text(path.name).first.wait_for(state="attached")
+        self._wait(0)
+
+    def open_tab(self, name: str) -> None:
+        tab = self.page.get_by_role("tab", name=name, exact=True)
+        if tab.get_attribute("aria-selected") != "true":
+            self.click(tab)
+
+    def download(self, label: str) -> Path:
+        with self.page.expect_download() as download:
+            self.page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).locator(
+                "visible=true"
+            ).first.click()
+        return download.value.path()
+
+    @property
+    def tabs(self) -> list[str]:
+        return self.page.get_by_role("tab").all_inner_texts()
+
+    @property
+    def finding(self) -> str:
+        return self.page.locator(".st-key-finding").inner_text().replace("\u2060", "")
