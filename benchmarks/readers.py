@@ -35,9 +35,10 @@ def communities() -> Rows:
     }
     departments = loans.frame.groupby("reader")["department"].first()
     for method, runs in methods.items():
+        agreements = [normalized_mutual_info_score(departments[run.index], run) for run in runs]
         yield {
             "Five runs": method,
-            "NMI with departments": f"{np.mean([normalized_mutual_info_score(departments[run.index], run) for run in runs]):.3f}",
+            "NMI with departments": f"{np.mean(agreements):.3f}",
             "ARI between runs": f"{np.mean([adjusted_rand_score(*pair) for pair in combinations(runs, 2)]):.2f}",
             "Placed": f"{len(runs[0]) / len(departments):.1%}",
             "Most groups": str(max(run.nunique() for run in runs)),

@@ -28,14 +28,19 @@ def cache_folder(package: Path = Path(__file__).parent) -> Path:
     return Path(numba.config.CACHE_DIR or user_cache_path("campuslens")) / digest.hexdigest()[:16]
 
 
-def compiled(function: Function) -> Function:
+def compiled(function: Function, **options: bool) -> Function:
     """Use as `@compiled`: compile on first call, cache the result, and let other threads run."""
     configured = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_folder(Path(inspect.getfile(function)).parent))
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
     finally:
         numba.config.CACHE_DIR = configured
+
+
+def compiled_lean(function: Function) -> Function:
+    """For hot helpers that neither make nor return an array: they are inlined, and count no references."""
+    return compiled(function, _nrt=False, forceinline=True)
 
 
 def count_bits(word: Any) -> int:
@@ -56,12 +61,12 @@ def _compile_count_bits(word: Any) -> Any:
 ONE = np.uint64(1)
 
 
-@compiled
+@compiled_lean
 def set_bit(words: np.ndarray, position: int) -> None:
     words[position >> 6] |= ONE << np.uint64(position & 63)
 
 
-@compiled
+@compiled_lean
 def lowest_bit(word: np.uint64) -> int:
     """The position of the lowest one in a word that is not zero."""
     return count_bits(~word & (word - ONE))

@@ -18,6 +18,7 @@ from engine.ranking.signals import (
     neighbours,
     row_shares,
     same_for_all,
+    scaled,
     unit_rows,
 )
 
@@ -77,6 +78,8 @@ def _signals(train: Histories) -> dict[str, Signal]:
         "sequence": Linked(_recent(0.5, 8), ahead),
         "last solve": Linked(_recent(1, 1), ahead),
         "very next": Linked(_recent(0.2, 2), row_shares(nearby_items(train, _GAPS[:4] ** 1.3, NO_WEIGHTS, 50))),
+        "soon after": Linked(_recent(0.75, 10), row_shares(nearby_items(train, np.ones(10), NO_WEIGHTS, _LINKS))),
+        "surprising": Linked(_recent(0.5, 8), row_shares(scaled(counts, columns=(train.popularity + 5.0) ** -0.7))),
         "those who could": Linked(_recent(0.92, 30), _among_those_who_could(train, counts)),
         "skipped": Linked(_recent(0.6, 8), row_shares(nearby_items(train, NO_WEIGHTS, _GAPS, _LINKS))),
         "followers": partial(followers, train),

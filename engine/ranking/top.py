@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.compiled import compiled
+from engine.compiled import compiled, compiled_lean
 from engine.ranking.histories import Runs, starts_of
 
 
@@ -80,7 +80,7 @@ def _fill_products(left: Sparse, right: Sparse, width: int, excluded: Runs, list
         keep_best(totals, touched[:count], lists.items[row], lists.scores[row])
 
 
-@compiled
+@compiled_lean
 def add_vote(totals: np.ndarray, touched: np.ndarray, count: int, item: int, weight: float) -> int:
     """Add to an item's total, and return how many items have one. Written without a branch, for speed."""
     touched[count] = item
@@ -113,7 +113,7 @@ def keep_best(totals: np.ndarray, touched: np.ndarray, items: np.ndarray, scores
         _replace_least(heap, size, heap[size])
 
 
-@compiled
+@compiled_lean
 def _replace_least(heap: np.ndarray, size: int, key: int) -> None:
     parent, child = 0, 1
     while child < size:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import compiled, count_bits, set_bit
+from engine.compiled import ONE, compiled, compiled_lean, count_bits
 from engine.ranking.histories import Runs
 
 PARENT, ITEM, COUNT, FIRST_CHILD, CHILDREN = range(5)
@@ -95,24 +95,25 @@ def _pairs(baskets: Baskets, item: int, min_count: int, with_bits: bool) -> tupl
     """The later items that are frequent with `item`: their counts, and bitsets over `item`'s baskets."""
     first, last = baskets.positions.starts[item], baskets.positions.starts[item + 1]
     counts = np.zeros(len(baskets.positions.starts) - 1, np.int64)
+    items, positions, ends = baskets.items, baskets.positions.values, baskets.ends
     for entry in range(first, last):
-        for other in baskets.items[baskets.positions.values[entry] + 1 : baskets.ends[entry]]:
-            counts[other] += 1
+        for place in range(np.uint64(positions[entry] + 1), np.uint64(ends[entry])):
+            counts[np.uint32(items[place])] += 1
     partners = np.flatnonzero(counts >= min_count)
     # Infrequent items all write to one spare row, which saves a branch.
-    rows = np.full(len(counts), len(partners))
+    rows = np.full(len(counts), len(partners), np.uint32)
     for row in range(len(partners)):
         rows[partners[row]] = row
     words = (last - first + 63) // 64 if with_bits and len(partners) > 1 else 0
     bits = np.zeros((len(partners) + 1, words), np.uint64)
-    flat = bits.reshape(-1)
     for entry in range(first, last if words else first):
-        for other in baskets.items[baskets.positions.values[entry] + 1 : baskets.ends[entry]]:
-            set_bit(flat, rows[other] * words * 64 + entry - first)
+        word, bit = np.uint64((entry - first) >> 6), ONE << np.uint64((entry - first) & 63)
+        for place in range(np.uint64(positions[entry] + 1), np.uint64(ends[entry])):
+            bits[rows[np.uint32(items[place])], word] |= bit
     return partners, counts[partners], bits
 
 
-@compiled
+@compiled_lean
 def _join(bits: np.ndarray, left: int, right: int, joined: np.ndarray, row: int) -> int:
     count = 0
     for word in range(bits.shape[1]):
@@ -122,7 +123,7 @@ def _join(bits: np.ndarray, left: int, right: int, joined: np.ndarray, row: int)
     return count
 
 
-@compiled
+@compiled_lean
 def _add_child(trie: np.ndarray, size: int, parent: int, item: int, count: int) -> int:
     trie[size, PARENT], trie[size, ITEM], trie[size, COUNT] = parent, item, count
     trie[size, FIRST_CHILD], trie[size, CHILDREN] = 0, 0

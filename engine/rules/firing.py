@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import ONE, compiled, lowest_bit, set_bit
+from engine.compiled import ONE, compiled, compiled_lean, lowest_bit, set_bit
 from engine.ranking.histories import Runs, starts_of
 from engine.rules.apriori import CHILDREN, FIRST_CHILD, ITEM
 from engine.rules.association import Rules
@@ -76,7 +76,7 @@ def fire(grid: Grid, histories: Runs, recent: int, k: int) -> np.ndarray:
 _MET, _RECENT = 1, 2
 
 
-@compiled
+@compiled_lean
 def _mark_fired(grid: Grid, marks: np.ndarray, fired: np.ndarray, pending: np.ndarray) -> None:
     pending[0], size = 0, 1
     while size:

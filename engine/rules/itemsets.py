@@ -11,7 +11,7 @@ import pandas as pd
 from engine import limits
 from engine.errors import InputError
 from engine.ranking.histories import Runs, starts_of
-from engine.rules.apriori import COUNT, ITEM, PARENT, count_items, extend, renumbered
+from engine.rules.apriori import CHILDREN, COUNT, ITEM, PARENT, count_items, extend, renumbered
 
 PRECISION = 10**9
 
@@ -100,14 +100,14 @@ def mine(baskets: Runs, width: int, min_support: float, max_length: int | None =
     numbers[frequent] = np.arange(len(frequent))
     kept = renumbered(baskets, numbers, starts_of(counts[frequent]))
 
-    # Pages of memory that are never written cost nothing.
-    trie = np.empty((limits.ITEMSETS.most + 1, 5), np.int32)
     size = len(frequent) + 1
-    trie[:size] = 0
+    trie = np.zeros((size + 10_000, 5), np.int32)
     trie[0] = 0, -1, basket_count, 1, len(frequent)
     trie[1:size, ITEM], trie[1:size, COUNT] = np.arange(len(frequent)), counts[frequent]
     for item in range(len(frequent) if max_length != 1 else 0):
-        size = extend(trie, size, kept, item, min_count, max_length or width)
-        if size < 0:
-            raise limits.ITEMSETS.error()
+        while (grown := extend(trie, size, kept, item, min_count, max_length or width)) < 0:
+            limits.ITEMSETS.check(len(trie))
+            trie[item + 1, CHILDREN] = 0
+            trie = np.pad(trie[:size], [(0, min(8 * len(trie), limits.ITEMSETS.most + 1) - size), (0, 0)])
+        size = grown
     return Itemsets(trie[:size].copy(), frequent, basket_count)

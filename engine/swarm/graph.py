@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.compiled import compiled
+from engine.compiled import compiled, compiled_lean
 
 
 class Graph(NamedTuple):
@@ -37,25 +37,32 @@ def dice_of(seed: int) -> np.ndarray:
 _MODULUS = 2**31 - 1
 
 
-@compiled
+@compiled_lean
 def below(dice: np.ndarray, limit: int) -> int:
     """A random whole number under `limit`, by Lehmer's generator."""
     dice[0] = dice[0] * 48271 % _MODULUS
     return dice[0] * limit >> 31
 
 
-@compiled
+@compiled_lean
 def chance(dice: np.ndarray) -> float:
     return below(dice, 1 << 31) / (1 << 31)
 
 
 @compiled
 def shuffled(size: int, dice: np.ndarray) -> np.ndarray:
-    order = np.empty(size, np.int32)
-    for node in range(size):
-        other = below(dice, node + 1)
-        order[node] = order[other]
-        order[other] = node
+    """The nodes in random order. Those of a large graph come in short runs, which spares the cache."""
+    run = 1 + size // 12_000 * 4
+    firsts = np.empty((size + run - 1) // run, np.int32)
+    for place in range(len(firsts)):
+        other = below(dice, place + 1)
+        firsts[place] = firsts[other]
+        firsts[other] = place * run
+    order, place = np.empty(size, np.int32), 0
+    for first in firsts:
+        for node in range(first, min(first + run, size)):
+            order[place] = node
+            place += 1
     return order
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.compiled import compiled
+from engine.compiled import compiled, compiled_lean
 from engine.swarm.graph import Graph, below, contract, renumber, shuffled
 
 
@@ -69,7 +69,7 @@ def move_nodes(graph: Graph, labels: np.ndarray, follow_up: bool, dice: np.ndarr
                 tail = tail + int(unsettled) if tail < size or not unsettled else 0
 
 
-@compiled
+@compiled_lean
 def _strongest(pulls: np.ndarray, touched: np.ndarray, found: int, dice: np.ndarray) -> tuple[int, int]:
     """The touched label with the highest positive pull, or -1; and that pull. Zeroes the pulls.
 
@@ -94,7 +94,7 @@ def propagated(graph: Graph, dice: np.ndarray) -> np.ndarray:
     return labels
 
 
-@compiled
+@compiled_lean
 def random_friend(graph: Graph, node: int, dice: np.ndarray) -> int:
     """A neighbour over a positive edge, or the node itself if it has none."""
     first, end = graph.starts[node], graph.starts[node + 1]

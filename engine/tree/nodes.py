@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import compiled
+from engine.compiled import compiled, compiled_lean
 
 TOLERANCE = 1e-6
 LEAF = -1
@@ -41,14 +41,14 @@ def all_rows(weights: np.ndarray) -> Rows:
     return Rows(index, weights[index].astype(np.float64))
 
 
-@compiled
+@compiled_lean
 def branch_for(value: float, threshold: float, fallback: int) -> int:
     if np.isnan(value):
         return fallback
     return int(value) if np.isnan(threshold) else int(value - threshold >= TOLERANCE)
 
 
-@compiled
+@compiled_lean
 def tally(rows: Rows, classes: np.ndarray, counts: np.ndarray) -> None:
     for place in range(len(rows.index)):
         counts[classes[rows.index[place]]] += rows.weight[place]
@@ -67,10 +67,10 @@ def split(nodes: Nodes, node: int, values: np.ndarray, rows: Rows) -> list[Rows]
     # The spare last place counts the spread rows.
     sizes, known = np.zeros(branches + 1, np.int64), np.zeros(branches + 1)
     for place in range(len(taken)):
-        branch = branch_for(column[rows.index[place]], threshold, fallback)
-        taken[place] = branch
-        sizes[branch] += 1
-        known[branch] += rows.weight[place]
+        taken[place] = branch_for(column[np.uint32(rows.index[place])], threshold, fallback)
+    for place in range(len(taken)):
+        sizes[taken[place]] += 1
+        known[taken[place]] += rows.weight[place]
     spread, total = sizes[SPREAD], known[:branches].sum()
     size = 0
     for branch in range(branches):
@@ -102,7 +102,7 @@ def split(nodes: Nodes, node: int, values: np.ndarray, rows: Rows) -> list[Rows]
     return parts
 
 
-@compiled
+@compiled_lean
 def errors(counts: np.ndarray) -> float:
     """The weight that is not of the commonest class."""
     total, most = 0.0, 0.0

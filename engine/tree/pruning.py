@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import compiled
+from engine.compiled import compiled, compiled_lean
 from engine.tree.encoding import Sample
 from engine.tree.nodes import (
     LEAF,
@@ -114,7 +114,7 @@ def _estimate_raised(nodes: Nodes, sample: Sample, node: int, branch: int, rows:
     return estimate
 
 
-@compiled
+@compiled_lean
 def _estimate(counts: np.ndarray, pruner: _Pruner) -> float:
     """A leaf's errors, at the upper end of their confidence interval."""
     total, wrong = counts.sum(), errors(counts)

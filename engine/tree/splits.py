@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compiled import ONE, compiled, lowest_bit, set_bit
+from engine.compiled import ONE, compiled_lean, lowest_bit, set_bit
 from engine.tree.encoding import Sample
 from engine.tree.nodes import TOLERANCE, Rows
 
@@ -13,7 +13,7 @@ ALLOWED, EXPECTED, GAIN, SPLIT_INFORMATION, MIDPOINT, COMMONEST = range(6)
 
 
 class Search(NamedTuple):
-    """The settings of a search for tests, and its scratch space, which is all zeros between uses."""
+    """The settings of a search for tests, and its scratch space. Tallies and marks are zero between uses."""
 
     min_leaf: float
     fills_missing: bool
@@ -21,6 +21,8 @@ class Search(NamedTuple):
     marks: np.ndarray
     marked_words: np.ndarray
     present: np.ndarray
+    numbers: np.ndarray
+    labels: np.ndarray
     sides: np.ndarray
     logs: np.ndarray
     measures: np.ndarray
@@ -36,28 +38,30 @@ def search_of(sample: Sample, min_leaf: float, fills_missing: bool) -> Search:
         np.zeros(ranks // 64 + 1, np.uint64),
         np.zeros(ranks // 4096 + 1, np.uint64),
         np.zeros(ranks, np.int64),
+        np.zeros(sample.class_count, np.uint32),
+        np.zeros(len(sample.classes), np.uint32),
         np.zeros((2, sample.class_count)),
         whole * np.log2(np.maximum(whole, 1)),
         np.zeros((len(sample.nominal), 6)),
     )
 
 
-@compiled
+@compiled_lean
 def measure(sample: Sample, rows: Rows, counts: np.ndarray, search: Search) -> None:
     """Fill `search.measures` for a node whose classes weigh `counts`."""
     # Deep nodes hold few of the classes, so those are renumbered.
-    numbers, width, total = np.empty(len(counts), np.int32), 0, 0.0
+    numbers, width, total = search.numbers, 0, 0.0
     for label in range(len(counts)):
         numbers[label] = width
         width, total = width + int(counts[label] > 0), total + counts[label]
-    labels = np.empty(len(rows.index), np.int32)
+    labels = search.labels[: len(rows.index)]
     for place in range(len(labels)):
         labels[place] = numbers[sample.classes[rows.index[place]]]
 
     tallies = search.tallies[: len(search.present) * width].reshape(-1, width)
     search.measures[:] = 0
     for attribute in range(len(sample.nominal)):
-        present = _tally(sample.ranks[attribute], rows, labels, tallies, search)
+        present = search.present[: _tally(sample.ranks[attribute], rows, labels, tallies, search)]
         result = search.measures[attribute]
         distinct = sample.distinct[sample.starts[attribute] : sample.starts[attribute + 1]]
         if len(present) > 1:
@@ -77,19 +81,21 @@ def measure(sample: Sample, rows: Rows, counts: np.ndarray, search: Search) -> N
                 tallies[rank, label] = 0
 
 
-@compiled
-def _tally(ranks: np.ndarray, rows: Rows, labels: np.ndarray, tallies: np.ndarray, search: Search) -> np.ndarray:
-    """Weigh each class at each rank, and return the ranks that occur, ascending, without "missing".
+@compiled_lean
+def _tally(ranks: np.ndarray, rows: Rows, labels: np.ndarray, tallies: np.ndarray, search: Search) -> int:
+    """Weigh each class at each rank, and count the ranks that occur, but for "missing".
 
-    A bitset of bitsets finds them in order, so nothing is sorted at any node.
+    A bitset of bitsets lists them in order in `search.present`, so nothing is sorted at any node.
     """
     marks, marked_words, present = search.marks, search.marked_words, search.present
     index, weight = rows
     for place in range(len(index)):
         rank = np.uint32(ranks[np.uint32(index[place])])  # unsigned indices skip the check for negatives
-        tallies[rank, np.uint32(labels[place])] += weight[place]
-        set_bit(marks, rank)
-        set_bit(marked_words, rank >> 6)
+        so_far = tallies[rank, labels[place]]
+        tallies[rank, labels[place]] = so_far + weight[place]
+        if so_far == 0:
+            set_bit(marks, rank)
+            set_bit(marked_words, rank >> 6)
     count = 0
     for group in range(len(marked_words)):
         words, marked_words[group] = marked_words[group], 0
@@ -101,10 +107,10 @@ def _tally(ranks: np.ndarray, rows: Rows, labels: np.ndarray, tallies: np.ndarra
                 present[count] = word * 64 + lowest_bit(bits)
                 count += int(present[count] > 0)
                 bits &= bits - ONE
-    return present[:count]
+    return count
 
 
-@compiled
+@compiled_lean
 def _fill_missing(tallies: np.ndarray, present: np.ndarray) -> int:
     commonest, most = 0, 0.0
     for rank in present:
@@ -115,7 +121,7 @@ def _fill_missing(tallies: np.ndarray, present: np.ndarray) -> int:
     return commonest
 
 
-@compiled
+@compiled_lean
 def _sum_classes(tallies: np.ndarray, present: np.ndarray, sides: np.ndarray) -> float:
     """Put all known rows on the right side, and return their weight."""
     known = 0.0
@@ -128,15 +134,14 @@ def _sum_classes(tallies: np.ndarray, present: np.ndarray, sides: np.ndarray) ->
     return known
 
 
-@compiled
+@compiled_lean
 def _n_log_n(weight: float, logs: np.ndarray) -> float:
-    whole = int(weight)
-    if whole == weight and 0 <= whole < len(logs):
-        return logs[whole]
-    return weight * np.log2(weight) if weight >= TOLERANCE else 0.0
+    whole = min(max(int(weight), 0), len(logs) - 1)
+    tabled = logs[np.uint64(whole)]
+    return tabled if whole == weight or weight < TOLERANCE else weight * np.log2(weight)
 
 
-@compiled
+@compiled_lean
 def _information(counts: np.ndarray, row: int, width: int, weight: float, logs: np.ndarray) -> float:
     """Entropy times weight, of one row of class weights."""
     information = _n_log_n(weight, logs)
@@ -145,7 +150,17 @@ def _information(counts: np.ndarray, row: int, width: int, weight: float, logs: 
     return information
 
 
-@compiled
+@compiled_lean
+def _most_saved(sides: np.ndarray, width: int, left: float, known: float) -> float:
+    """A cut cannot save more information than its chi-square, in bits. That takes no logarithm."""
+    scatter = 0.0
+    for label in range(width):
+        weight = sides[0, label] + sides[1, label]
+        scatter += (sides[0, label] * known - left * weight) ** 2 / max(weight, 1e-300)
+    return scatter / (max(left * (known - left), 1e-300) * np.log(2.0))
+
+
+@compiled_lean
 def _measure_branches(
     tallies: np.ndarray, present: np.ndarray, known: float, total: float, search: Search, result: np.ndarray
 ) -> None:
@@ -164,7 +179,7 @@ def _measure_branches(
     result[GAIN] = saved / known if abs(saved) >= TOLERANCE else 0.0
 
 
-@compiled
+@compiled_lean
 def _measure_cut(
     tallies: np.ndarray,
     present: np.ndarray,
@@ -187,6 +202,8 @@ def _measure_cut(
         apart = distinct[rank - 1] + 1e-5 < distinct[present[place + 1] - 1]
         if apart and min(left, known - left) > least - TOLERANCE:
             cuts += 1
+            if _most_saved(sides, width, left, known) < best_saved:
+                continue
             after = _information(sides, 0, width, left, logs) + _information(sides, 1, width, known - left, logs)
             if before - after > best_saved + TOLERANCE * total:
                 best_saved, best_left, best_place = before - after, left, place

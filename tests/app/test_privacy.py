@@ -1,0 +1,88 @@
+"""Users' text stays text, and visitors stay apart."""
+
+import gzip
+import shutil
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import sample
+
+# Every address in these is the app's own, so a leak shows as a request and goes nowhere.
+MARKUP = "![i](/leak) <img src=/leak> <a href='/leak'>a</a> **b** :red[c] ~d~ \\N %{x} </script>"
+
+
+def marked(name, folder, cells, headers=()):
+    table = pd.read_csv(sample(name), dtype=str)
+    table[cells] = MARKUP + table[cells]
+    path = folder / f"![f](leak) {name}.csv"
+    table.rename(columns={header: MARKUP + header for header in headers}).to_csv(path, index=False)
+    return path
+
+
+def assert_inert(visitor):
+    expect(visitor.page.get_by_test_id("stException")).to_have_count(0)
+    assert visitor.page.locator("[src*=leak], [*|href*=leak], del").count() == 0
+    assert [url for url in visitor.requests if "leak" in url] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "files"),
+    [
+        ("problems", [("submissions", ["student_id", "problem"])]),
+        ("exams", [("scores", ["Major"], ["Passed"]), ("survey", ["Homework on time"], ["Interested in the subject"])]),
+        ("readers", [("loans", ["reader_id", "title", "subject", "department"])]),
+        ("swarm", [("two-camps", ["source", "target"])]),
+    ],
+)
+def test_markup_stays_text_on_every_tab_and_in_the_report(visit, tmp_path, page, files):
+    visitor = visit(page)
+    for uploader, (name, *columns) in enumerate(files):
+        visitor.upload(marked(name, tmp_path, *columns), uploader)
+    expect(visitor.page.get_by_test_id("stMain").get_by_text("![i](/leak)").first).to_be_visible()
+    for tab in visitor.tabs:
+        visitor.open_tab(tab)
+        visitor.page.wait_for_timeout(400)  # charts are drawn after the run ends
+        assert_inert(visitor)
+    visitor.click(visitor.page.get_by_text("List individuals in it"))
+    report = shutil.copy(visitor.download("Download report"), tmp_path / "report.html")
+    visitor.requests.clear()
+    visitor.page.goto(report.as_uri())
+    expect(visitor.page.locator(".js-plotly-plot .main-svg").first).to_be_visible()
+    expect(visitor.page.locator("td").get_by_text(MARKUP).first).to_be_visible()
+    assert_inert(visitor)
+    assert visitor.requests == [report.as_uri()]
+
+
+def test_an_address_in_a_message_does_not_become_a_link(visit, tmp_path):
+    path = tmp_path / "wrong.csv"
+    path.write_text("http://localhost/leak,www.localhost.test,a@localhost.test,:smile: x<=1\n1,2,3,4\n")
+    visitor = visit("problems")
+    visitor.upload(path)
+    message = visitor.page.get_by_test_id("stAlert")
+    assert (
+        "“http://localhost/leak”, “www.localhost.test”, “a@localhost.test”, “:smile: x<=1”"
+        in message.inner_text().replace("\u2060", "")
+    )
+    expect(message.locator("a")).to_have_count(0)
+
+
+def test_two_visitors_stay_apart_and_a_long_job_holds_up_only_its_own(visit, tmp_path):
+    path = tmp_path / "private.csv"
+    path.write_bytes(gzip.decompress(sample("campus").read_bytes()))
+    first = visit("swarm")
+    first.upload(path)
+    first.open_tab("Repeated runs")
+    first.page.get_by_test_id("stBaseButton-primary").click()
+    progress = first.page.get_by_text("of 90 runs")
+    expect(progress).to_be_visible(timeout=60_000)
+
+    second = visit("swarm")
+    assert second.finding.startswith("240 nodes")
+    assert "private" not in second.page.content() + first.page.url
+    expect(progress).to_be_visible()
+
+    first.click(first.page.get_by_test_id("stMain").get_by_role("button", name="Stop"))
+    expect(first.page.get_by_text("Stopped: running the experiment")).to_be_visible()
+    assert first.finding.startswith("3,000 nodes")
