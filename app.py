@@ -10,7 +10,7 @@ PAGES = Path(__file__).parent / "pages"
 
 
 def main() -> None:
-    st.set_page_config("CampusLens", ":material/school:", layout="wide")
+    st.set_page_config("CampusLens", "🎓", layout="wide")  # a Material icon here would be fetched from Google
     pages = [
         st.Page(PAGES / "home.py", title="Home", icon=":material/home:", default=True),
         st.Page(PAGES / "problems.py", title="Problems", icon=":material/code:"),

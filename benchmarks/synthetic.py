@@ -11,7 +11,7 @@ def _names(prefix: str, numbers: np.ndarray) -> pd.Index:
 
 
 def _dates(rng: np.random.Generator, steps: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    joined = rng.integers(0, 3e7, owners.max() + 1)[owners]
+    joined = rng.integers(0, 30_000_000, owners.max() + 1)[owners]
     return np.datetime64("2024-01-01", "s") + joined + steps * 20_000
 
 
@@ -52,7 +52,7 @@ def loans(readers: int, rows: int, groups: int = 20) -> pd.DataFrame:
 def marks(rows: int) -> pd.DataFrame:
     """Twenty mixed columns: seven of decimals, six of whole numbers, seven of answers, and some blanks."""
     rng = np.random.default_rng(0)
-    table = {f"x{n}": rng.normal(size=rows).round(3) for n in range(7)}
+    table: dict[str, np.ndarray] = {f"x{n}": rng.normal(size=rows).round(3) for n in range(7)}
     table |= {f"n{n}": rng.integers(0, 10 * (n + 1), rows) for n in range(6)}
     codes = [rng.integers(0, n + 2, rows) for n in range(7)]
     score = 65 + 8 * table["x0"] + 5 * table["x1"] * table["x2"] + table["n0"] - 6 * codes[0] + 4 * (codes[3] == 2)

@@ -12,6 +12,7 @@ import numpy as np
 from numba.extending import intrinsic, overload
 from platformdirs import user_cache_path
 
+_numba: Any = numba  # its stubs know neither its settings nor all its options
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -25,17 +26,17 @@ def cache_folder(package: Path = Path(__file__).parent) -> Path:
     sources = (path.read_bytes() for path in sorted({*package.rglob("*.py"), Path(__file__)}))
     digest = hashlib.sha256(b"".join(source for source in sources if b"@compiled" in source))
     digest.update(f"{numba.__version__} {package}".encode())
-    return Path(numba.config.CACHE_DIR or user_cache_path("campuslens")) / digest.hexdigest()[:16]
+    return Path(_numba.config.CACHE_DIR or user_cache_path("campuslens")) / digest.hexdigest()[:16]
 
 
 def compiled(function: Function, **options: bool) -> Function:
     """Use as `@compiled`: compile on first call, cache the result, and let other threads run."""
-    configured = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder(Path(inspect.getfile(function)).parent))
+    configured = _numba.config.CACHE_DIR
+    _numba.config.CACHE_DIR = str(cache_folder(Path(inspect.getfile(function)).parent))
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+        return cast(Function, _numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
     finally:
-        numba.config.CACHE_DIR = configured
+        _numba.config.CACHE_DIR = configured
 
 
 def compiled_lean(function: Function) -> Function:
@@ -55,14 +56,14 @@ def _count_bits_instruction(context: Any, word: Any) -> Any:
 
 @overload(count_bits, strict=False)
 def _compile_count_bits(word: Any) -> Any:
-    return lambda word: _count_bits_instruction(word)
+    return lambda word: _count_bits_instruction(word)  # type: ignore[call-arg]
 
 
 ONE = np.uint64(1)
 
 
 @compiled_lean
-def set_bit(words: np.ndarray, position: int) -> None:
+def set_bit(words: np.ndarray, position: int | np.integer) -> None:
     words[position >> 6] |= ONE << np.uint64(position & 63)
 
 

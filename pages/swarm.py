@@ -1,5 +1,6 @@
 """Balancing a signed network: an edge list in, the swarm's search and its communities out."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -37,7 +38,7 @@ code = script(
 )
 results.take_away("swarm", loaded, partial(words.report, result, proof), code)
 
-tabs = {
+tabs: dict[str, Callable[..., None]] = {
     "The search": partial(swarm.the_search, proof=proof),
     "Communities": swarm.communities,
     "Flip to balance": swarm.flips,

@@ -66,7 +66,7 @@ def submissions(rng: Generator) -> pd.DataFrame:
         tastes = rng.dirichlet(np.full(len(TRACKS), 0.25))
         # Those who come with experience start further along.
         places = (rng.random(len(TRACKS)) * sizes * (rng.random() < 0.5)).astype(int)
-        for week in range(min(12, rng.integers(5, 17))):
+        for week in range(min(12, int(rng.integers(5, 17)))):
             todo = []
             track = rng.choice(len(TRACKS), p=tastes)
             for _ in range(rng.poisson(keenness)):

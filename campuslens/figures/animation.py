@@ -81,7 +81,7 @@ def _rounds_to_show(best: np.ndarray) -> list[int]:
 def _frame(view: View, curve: pd.DataFrame, number: int) -> dict[str, Any]:
     labels, so_far = view.whole.labels_at(number)[view.members], curve.iloc[: number + 1]
     best = int(so_far["best"].iloc[-1])
-    changes = [
+    changes: list[dict[str, Any]] = [
         view.lines(view.network.frustrated(labels)),
         {"marker": {"color": colours(labels)["color"]}},
         *({"y": so_far[column].to_numpy(np.float32)} for column in ("low", "high", "mean", "best")),

@@ -23,7 +23,7 @@ METHOD = (
 
 def finding(result: Partition, proof: Proof) -> list[str]:
     network, sizes = result.network, np.bincount(result.communities)
-    groups, loners = np.count_nonzero(sizes > 1), np.count_nonzero(sizes == 1)
+    groups, loners = int(np.sum(sizes > 1)), int(np.sum(sizes == 1))
     alone = f", leaving {loners:,} alone" if loners else ""
     verdict = proof._replace(energy=result.energy).verdict
     negatives = np.count_nonzero(network.signs < 0)

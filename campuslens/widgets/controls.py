@@ -60,13 +60,14 @@ class Choices(dict[str, Any]):
 
     def setting(self, spec: Spec, name: str, default: Any = None, **options: Any) -> Any:
         """The control for a declared setting, with its label, help and legal range."""
-        default, options = spec.default if default is None else default, {"help": spec.help} | options
+        default = spec.default if default is None else default
+        options.setdefault("help", spec.help)
         if spec.choices:
             return self.select(spec.label, name, spec.choices, default, **options)
         if isinstance(spec.low, float):
-            options = {"format": "%g", "step": 0.05} | options
+            options |= {"format": "%g", "step": options.get("step", 0.05)}
             default = default if default is None else float(default)
-        empty = {"value": None} if spec.optional else {}
+        options |= {"value": None} if spec.optional else {}
         return self.widget(
             st.number_input,
             spec.label,
@@ -74,7 +75,6 @@ class Choices(dict[str, Any]):
             default,
             min_value=spec.low,
             max_value=spec.high,
-            **empty,
             **options,
         )
 

@@ -1,6 +1,7 @@
 """What was understood of a file and what was set aside, with the means to correct it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -57,11 +58,11 @@ def _account(reading: Reading) -> None:
 
 def _questions(file: File) -> None:
     for option, question in file.questions.items():
-        draw, empty = (st.multiselect, []) if question.several else (st.selectbox, None)
-        answers = {"options": list(question.choices), "format_func": question.choices.get, "width": 480}
-        file.choices.widget(
-            draw, question.prompt, option, empty, **answers, **({} if question.several else {"index": None})
-        )
+        answers: dict[str, Any] = {"options": list(question.choices), "format_func": question.choices.get, "width": 480}
+        if question.several:
+            file.choices.widget(st.multiselect, question.prompt, option, [], **answers)
+        else:
+            file.choices.widget(st.selectbox, question.prompt, option, None, index=None, **answers)
 
 
 def _roles(file: File, table: Table, reading: Reading | None, roles: Mapping[str, str]) -> None:

@@ -47,12 +47,16 @@ def clickable_heatmap(figure: go.Figure, key: str, apply: Callable[[float, float
     chart(figure, key, on_select=clicked, selection_mode="points")
 
 
-def table(frame: pd.DataFrame, own_words: bool = True, **columns: Any) -> None:
-    """The first rows of a table. Headers that are our `own_words` are written as prose."""
-    config = {}
-    for name in frame.columns if own_words else ():
-        given = columns.get(name, {})
-        config[name] = given | {"label": given.get("label") or name.replace("_", " ").capitalize()}
+def table(frame: pd.DataFrame, **columns: Any) -> None:
+    """A table whose headers are our own, and are written as prose unless `columns` labels them."""
+    config = {name: dict(columns.get(name, {})) for name in frame.columns}
+    for name, column in config.items():
+        column["label"] = column.get("label") or name.replace("_", " ").capitalize()
+    users_table(frame, config)
+
+
+def users_table(frame: pd.DataFrame, config: Any = None) -> None:
+    """The first rows of a table, with its headers as they are."""
     shown = frame.head(_MOST_ROWS)
     st.dataframe(shown, hide_index=True, column_config=config, placeholder="")
     if len(frame) > len(shown):

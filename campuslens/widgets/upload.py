@@ -6,13 +6,18 @@ from typing import Any
 from uuid import UUID, uuid4
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from campuslens.site import sample_bytes, sample_name
 from campuslens.widgets.controls import Choices
 from campuslens.widgets.text import markdown
 from campuslens.widgets.work import Memory
+from engine import limits
 from engine.errors import Question
 from engine.tables import Table, open_table
+
+# Streamlit's web server would pass any upload over 1 MB through a temporary file.
+MultiPartParser.spool_max_size = 2 * limits.FILE_MEGABYTES.most * limits.MEGABYTE
 
 LAYOUT_OPTIONS = ("sheet", "encoding", "header_row")
 

@@ -76,7 +76,7 @@ def rank_factors(cohort: Cohort, rows: np.ndarray, seed: int) -> pd.DataFrame:
             resampled = _explained(resamples.reshape(-1, *table.shape))
             strength = _explained(table) - shuffled.mean()
             low, high = np.quantile(resampled - resampled.mean() + strength, [0.025, 0.975])
-            p_value = _p_value(_explained(table), shuffled)
+            p_value = _p_value(float(_explained(table)), shuffled)
         ranked.append((name, *np.clip([strength, low, high], 0, 1), p_value))
     factors = pd.DataFrame(ranked, columns=["factor", "strength", "low", "high", "p_value"])
     factors["beats_chance"] = false_discovery_control(factors["p_value"]) <= 0.05

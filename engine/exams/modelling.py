@@ -1,7 +1,7 @@
 """Fitting the tree that a teacher needs, and scoring it on students whom it has not seen."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ _INNER_FOLDS = 5
 
 def _unless_tuned(name: str) -> Spec:
     """A setting of the tree that may be left to the method."""
-    return Spec(**vars(TreeSettings.specs()[name]) | {"default": None, "optional": True})
+    return replace(TreeSettings.specs()[name], default=None, optional=True)
 
 
 @dataclass(frozen=True)

@@ -129,7 +129,7 @@ def outline_of(tree: C45Classifier, nodes: Nodes, cohort: Cohort, rows: np.ndarr
             parent.children.append(branch)
         for group in reversed(_sibling_groups(nodes, node, counts[:, 0], predictions)):
             pending.append((group, _condition(tree, cohort, nodes, node, group), branch))
-    for node in np.flatnonzero(np.isnan(risks)):
+    for node in np.flatnonzero(np.isnan(risks)).tolist():
         risks[node] = risks[parent_of[node]]
     return Outline(branches, rows, leaf_of, risks)
 

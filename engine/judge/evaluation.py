@@ -1,6 +1,6 @@
 """Scoring on hidden solves: the paper's sweep, tuning on validation, and the comparison of methods."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -86,7 +86,9 @@ def sweep(
 
 def _axis(name: str, values: Iterable[float]) -> np.ndarray:
     axis = list(values)
-    for value in axis or [None]:
+    if not axis:
+        raise InputError(f"The grid needs at least one value of {name}.")
+    for value in axis:
         RuleSettings.specs()[name].check(name, value)
     return np.unique(np.array(axis, dtype=float))
 
@@ -152,16 +154,19 @@ def _tune(
     for weight in tracked(weights, progress, "Choosing thresholds on validation"):
         cells = _sweep(validation, grid[0], grid[1], replace(start, support_weight=weight), silent)
         best = cells.loc[cells["f1"].idxmax()]
-        thresholds = {name: float(best[name]) for name in ("min_support", "min_confidence")}
+        thresholds: dict[str, Any] = {name: float(best[name]) for name in ("min_support", "min_confidence")}
         scored.append((best["f1"], replace(start, support_weight=weight, **thresholds)))
     return max(scored, key=lambda pair: pair[0])[1]
 
 
-def _tuned_paper(train: Histories, protocol: Protocol, settings: RuleSettings) -> Signal:
-    validation = protocol.validation(train)
-    tuned = _tune(validation, suggest_grid(validation.train, settings.period), settings, False, silent)
-    found = ranked_rules(train, tuned)
-    return lambda queries, k: fired_rules(found, queries, tuned, k)[1]
+def _tuned_paper(protocol: Protocol, settings: RuleSettings) -> Callable[[Histories, Progress], Signal]:
+    def fit(train: Histories, progress: Progress) -> Signal:
+        validation = protocol.validation(train)
+        tuned = _tune(validation, suggest_grid(validation.train, settings.period), settings, False, progress)
+        found = ranked_rules(train, tuned)
+        return lambda queries, k: fired_rules(found, queries, tuned, k)[1]
+
+    return fit
 
 
 def compare(
@@ -175,10 +180,8 @@ def compare(
     methods: metrics.Methods = {
         "Random": lambda train, _: at_random(train, seed),
         metrics.POPULAR: lambda train, _: most_popular(train),
-        "The paper's rules": lambda train, _: _tuned_paper(train, protocol, RuleSettings()),
-        "The paper's rules, from the last 2 solves": lambda train, _: _tuned_paper(
-            train, protocol, RuleSettings(recent=2)
-        ),
+        "The paper's rules": _tuned_paper(protocol, RuleSettings()),
+        "The paper's rules, from the last 2 solves": _tuned_paper(protocol, RuleSettings(recent=2)),
         "Sequential rules": lambda train, _: sequential_rules(train),
         metrics.DEFAULT: lambda train, part: fit_blend(RECIPE, train, part),
     }
@@ -195,11 +198,6 @@ def compare_periods(
     **settings: Any,
 ) -> pd.DataFrame:
     """Score the paper's method with each period, its thresholds chosen on validation."""
-    methods: metrics.Methods = {
-        str(period): lambda train, _, period=period: _tuned_paper(  # type: ignore[misc]
-            train, protocol, RuleSettings(**settings, period=period)
-        )
-        for period in periods
-    }
+    methods = {str(period): _tuned_paper(protocol, RuleSettings(**settings, period=period)) for period in periods}
     split = protocol.split(solves_of(log))
     return metrics.compare(methods, split, _HIDDEN, SEED.default, progress).rename(columns={"method": "period"})

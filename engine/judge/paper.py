@@ -1,8 +1,7 @@
 """The paper's method: periods as baskets, association rules, and the recommendation degree RD."""
 
 from dataclasses import dataclass
-from numbers import Integral
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,7 +21,7 @@ PAPER_CONFIDENCES = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75
 _SUGGESTED_CONFIDENCES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 _A_MONDAY = np.datetime64("2001-01-01")
 
-Period = int | str | pd.Timedelta | None
+Period: TypeAlias = int | str | pd.Timedelta | None
 """A number of solves, a span of calendar time such as "7D", or None for no cut."""
 
 
@@ -68,7 +67,7 @@ def baskets(solves: Histories, period: Period) -> Runs:
     """Cut each history into periods."""
     steps = np.arange(len(solves.events)) - solves.starts[solves.owners]
     opens = steps == 0
-    if isinstance(period, Integral) and period >= 1:
+    if isinstance(period, int | np.integer) and period >= 1:
         opens = steps % period == 0
     elif period is not None:
         span = _span(period)

@@ -121,7 +121,8 @@ def _enemies(friends: np.ndarray, tastes: np.ndarray, books: csr_array, apart: f
     """Up to twice as many pairs as there are friends, drawn in proportion to degree."""
     size, rng = len(tastes), np.random.default_rng(seed)
     ends = np.concatenate(np.divmod(friends, size))
-    drawn = np.setdiff1d(_pairs(*rng.choice(ends, (2, 3 * len(friends))), size), friends, assume_unique=True)
+    first, second = rng.choice(ends, (2, 3 * len(friends)))
+    drawn = np.setdiff1d(_pairs(first, second, size), friends, assume_unique=True)
     # A set text is shared by almost any two readers, and says nothing of either.
     books = books[:, np.flatnonzero(books.sum(axis=0) <= max(size / 5, 2))]
     kept = []

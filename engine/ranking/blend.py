@@ -61,7 +61,7 @@ class Blend:
 
 def fit_blend(recipe: Recipe, train: Histories, progress: Progress = silent) -> Blend:
     splits = recipe.hold_outs(train)
-    examples = []
+    examples: list[tuple[_Candidates, np.ndarray]] = []
     for number, split in enumerate(splits):
         part = portion(progress, number / (len(splits) + 1), (number + 1) / (len(splits) + 1))
         examples.extend(_examples(recipe, split, part))

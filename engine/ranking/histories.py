@@ -47,11 +47,12 @@ class Histories:
         """From a log that is already oldest first. A user with no event gets an empty history."""
         pairs = users.codes.astype(np.int64) * len(items.categories) + items.codes
         first = np.flatnonzero(~pd.Index(pairs).duplicated())
-        rows = first[np.argsort(users.codes[first], kind="stable")]
+        moments = np.argsort(users.codes[first], kind="stable")
+        rows = first[moments]
         lengths = np.bincount(users.codes[first], minlength=len(users.categories))
         used = np.bincount(items.codes, minlength=len(items.categories)) > 0
         events = (np.cumsum(used, dtype=np.int32) - 1)[items.codes[rows]]
-        return cls(users.categories, items.categories[used], starts_of(lengths), events, times[rows], rows)
+        return cls(users.categories, items.categories[used], starts_of(lengths), events, times[rows], moments)
 
     @property
     def runs(self) -> Runs:
@@ -88,7 +89,7 @@ class Histories:
         """Each user's latest moment; -1 for one with no history."""
         return np.where(self.lengths > 0, np.append(self.moments, -1)[self.starts[1:] - 1], -1)
 
-    def of(self, user: int) -> slice:
+    def of(self, user: int | np.integer) -> slice:
         return slice(self.starts[user], self.starts[user + 1])
 
     def where(self, kept: np.ndarray) -> Self:

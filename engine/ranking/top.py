@@ -114,7 +114,7 @@ def keep_best(totals: np.ndarray, touched: np.ndarray, items: np.ndarray, scores
 
 
 @compiled_lean
-def _replace_least(heap: np.ndarray, size: int, key: int) -> None:
+def _replace_least(heap: np.ndarray, size: int, key: int | np.integer) -> None:
     parent, child = 0, 1
     while child < size:
         child += int(heap[min(child + 1, size - 1)] < heap[child])

@@ -60,7 +60,7 @@ class Itemsets(Mapping[frozenset[Hashable], int]):
 
     def members(self, nodes: np.ndarray) -> np.ndarray:
         """The labels in each node's itemset, a row a node, padded with -1. Labels must be integers."""
-        columns = []
+        columns: list[np.ndarray] = []
         while nodes.any() or not columns:
             columns.append(np.append(self.labels, -1)[self.trie[nodes, ITEM]])
             nodes = self.trie[nodes, PARENT]
@@ -79,7 +79,7 @@ def frequent_itemsets(
     baskets = list(baskets)
     starts = starts_of(np.fromiter(map(len, baskets), np.int64, len(baskets)))
     flat = np.fromiter(chain.from_iterable(baskets), object, starts[-1])
-    codes, labels = pd.factorize(flat)
+    codes, labels = pd.factorize(flat, size_hint=1024)
     if codes.min(initial=0) < 0:
         raise InputError("A basket holds a missing value. Remove None and NaN from the baskets.")
     found = mine(Runs(starts, codes.astype(np.int32)), len(labels), min_support, max_length)

@@ -60,8 +60,8 @@ def shuffled(size: int, dice: np.ndarray) -> np.ndarray:
         firsts[other] = place * run
     order, place = np.empty(size, np.int32), 0
     for first in firsts:
-        for node in range(first, min(first + run, size)):
-            order[place] = node
+        for step in range(min(run, size - int(first))):
+            order[place] = first + step
             place += 1
     return order
 

@@ -7,7 +7,7 @@ from engine.swarm.graph import Graph, below, contract, renumber, shuffled
 
 
 @compiled
-def move_nodes(graph: Graph, labels: np.ndarray, follow_up: bool, dice: np.ndarray) -> None:
+def move_nodes(graph: Graph, labels: np.ndarray, follow_up: bool | np.bool_, dice: np.ndarray) -> None:
     """Move each node to the community that pulls it most, or to a new one if all push it away.
 
     With `follow_up`, the neighbours of a moved node are looked at again until no move helps. A limited
@@ -19,9 +19,9 @@ def move_nodes(graph: Graph, labels: np.ndarray, follow_up: bool, dice: np.ndarr
     for node in range(size):
         members[labels[node]] += 1
     unused, unused_count = np.empty(size + 1, np.int32), 0
-    for label in range(size):
-        unused[unused_count] = label
-        unused_count += int(members[label] == 0)
+    for name in range(size):
+        unused[unused_count] = name
+        unused_count += int(members[name] == 0)
     queue, queued = np.empty(size + 1, np.int32), np.ones(size, np.bool_)
     for place, node in enumerate(shuffled(size, dice)):
         queue[place] = node
@@ -80,7 +80,7 @@ def _strongest(pulls: np.ndarray, touched: np.ndarray, found: int, dice: np.ndar
     for _ in range(found):
         label = touched[place]
         if pulls[label] > most:
-            best, most = np.int64(label), pulls[label]
+            best, most = int(np.int64(label)), pulls[label]
         pulls[label] = 0
         place = place + 1 if place + 1 < found else 0
     return best, most
@@ -137,7 +137,7 @@ def _groups(graph: Graph, labels: np.ndarray, guide: np.ndarray, dice: np.ndarra
 @compiled
 def search(graph: Graph, labels: np.ndarray, guide: np.ndarray, dice: np.ndarray) -> None:
     """Move single nodes, then ever larger groups of nodes, contracting where `guide` agrees."""
-    follow_up = np.bool_(True)
+    follow_up = np.bool_(True)  # a literal would have `move_nodes` compiled once more
     # One sweep only: groups merge two large communities far sooner than single moves would.
     move_nodes(graph, labels, not follow_up, dice)
     coarse, coarse_labels, guided = graph, labels.copy(), True

@@ -90,7 +90,7 @@ def _from_numbers(values: pd.Series) -> pd.Series:
     low, high = dated.min(), dated.max()
     for lowest, highest, pattern in _RUN_TOGETHER:
         if lowest <= low and high <= highest:
-            stamps = by_value(dated, lambda each, form=pattern: _parsed(text(each), form))  # type: ignore[misc]
+            stamps = _parsed(text(dated), pattern)
             if stamps.count() == dated.count():
                 return stamps
     for lowest, highest, unit, origin in _INSTANTS:

@@ -38,7 +38,7 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     people: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
-    def count(self, reason: str, rows: int) -> None:
+    def count(self, reason: str, rows: int | np.integer) -> None:
         if rows:
             self.set_aside[reason] = self.set_aside.get(reason, 0) + int(rows)
 

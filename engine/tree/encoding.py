@@ -92,7 +92,7 @@ def sample_of(attributes: Attributes, values: np.ndarray, classes: np.ndarray, c
     distinct = [np.zeros(0)]
     for place, levels in enumerate(attributes.levels):
         if levels is None:
-            codes, found = pd.factorize(values[place])
+            codes, found = pd.factorize(values[place], size_hint=1024)
             order = np.argsort(found)
             rank_of = np.zeros(len(found) + 1, np.int32)
             rank_of[order] = np.arange(1, len(found) + 1)
@@ -108,7 +108,7 @@ def sample_of(attributes: Attributes, values: np.ndarray, classes: np.ndarray, c
         np.concatenate(distinct),
         np.cumsum([len(each) for each in distinct]),
         np.array([levels is not None for levels in attributes.levels], dtype=bool),
-        ~ranks.all(axis=1),
+        ranks.min(axis=1, initial=1) == 0,
         classes.astype(np.int32),
         class_count,
     )

@@ -56,7 +56,7 @@ def working(tree: C45Classifier, X: pd.DataFrame, y: pd.Series, weights: np.ndar
     counts = np.zeros(sample.class_count)
     tally(rows, sample.classes, counts)
     search = splits.search_of(sample, tree.min_leaf, tree.missing == "commonest")
-    splits.measure(sample, rows, counts, search)
+    splits.measure(sample, rows, counts, np.ones(len(values), bool), search)
     measures = search.measures
     measured = measures[:, splits.SPLIT_INFORMATION] > 0
     cuts = [

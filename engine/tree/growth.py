@@ -38,8 +38,9 @@ def grow(sample: Sample, weights: np.ndarray, min_leaf: float, fills_missing: bo
     averaged = ~many_valued | many_valued.all()
     capacity = 2 * len(weights) + 64
     while True:
-        integers = [np.zeros(capacity, np.int64) for _ in range(4)]
-        nodes = Nodes(integers[0], np.zeros(capacity), *integers[1:], np.zeros((capacity, sample.class_count)))
+        attribute, first_child, branches, fallback = np.zeros((4, capacity), np.int64)
+        counts = np.zeros((capacity, sample.class_count))
+        nodes = Nodes(attribute, np.zeros(capacity), first_child, branches, fallback, counts)
         if size := _grow(nodes, sample, all_rows(weights), search, averaged):
             _collapse(nodes, size)
             return compacted(nodes)
@@ -50,16 +51,17 @@ def grow(sample: Sample, weights: np.ndarray, min_leaf: float, fills_missing: bo
 @compiled
 def _grow(nodes: Nodes, sample: Sample, root: Rows, search: Search, averaged: np.ndarray) -> int:
     """Returns the number of nodes, or 0 if they do not fit."""
-    pending = [(0, root)]
+    pending = [(0, root, np.ones(len(averaged), np.bool_))]
     size = 1
     while pending:
-        node, rows = pending.pop()
+        node, rows, varies = pending.pop()
         counts = nodes.counts[node]
         tally(rows, sample.classes, counts)
         nodes.attribute[node] = LEAF
         if counts.sum() < 2 * search.min_leaf - TOLERANCE or errors(counts) < TOLERANCE:
             continue
-        measure(sample, rows, counts, search)
+        varies = varies.copy()
+        measure(sample, rows, counts, varies, search)
         attribute = _best_attribute(search.measures, averaged)
         if attribute == LEAF:
             continue
@@ -73,8 +75,9 @@ def _grow(nodes: Nodes, sample: Sample, root: Rows, search: Search, averaged: np
         nodes.attribute[node], nodes.threshold[node] = attribute, threshold
         nodes.first_child[node], nodes.branches[node] = size, branches
         nodes.fallback[node] = branch_for(measures[COMMONEST], threshold, 0) if search.fills_missing else SPREAD
+        varies[attribute] = not sample.nominal[attribute]
         for part in split(nodes, node, sample.values, rows):
-            pending.append((size, part))
+            pending.append((size, part, varies))
             size += 1
     return size
 

@@ -47,8 +47,11 @@ def search_of(sample: Sample, min_leaf: float, fills_missing: bool) -> Search:
 
 
 @compiled_lean
-def measure(sample: Sample, rows: Rows, counts: np.ndarray, search: Search) -> None:
-    """Fill `search.measures` for a node whose classes weigh `counts`."""
+def measure(sample: Sample, rows: Rows, counts: np.ndarray, varies: np.ndarray, search: Search) -> None:
+    """Fill `search.measures` for a node whose classes weigh `counts`.
+
+    Only the attributes marked in `varies` are looked at, and one that proves constant is unmarked.
+    """
     # Deep nodes hold few of the classes, so those are renumbered.
     numbers, width, total = search.numbers, 0, 0.0
     for label in range(len(counts)):
@@ -61,10 +64,13 @@ def measure(sample: Sample, rows: Rows, counts: np.ndarray, search: Search) -> N
     tallies = search.tallies[: len(search.present) * width].reshape(-1, width)
     search.measures[:] = 0
     for attribute in range(len(sample.nominal)):
+        if not varies[attribute]:
+            continue
         present = search.present[: _tally(sample.ranks[attribute], rows, labels, tallies, search)]
         result = search.measures[attribute]
         distinct = sample.distinct[sample.starts[attribute] : sample.starts[attribute + 1]]
-        if len(present) > 1:
+        varies[attribute] = len(present) > 1
+        if varies[attribute]:
             if search.fills_missing:
                 result[COMMONEST] = distinct[_fill_missing(tallies, present) - 1]
             known = _sum_classes(tallies, present, search.sides)

@@ -2,12 +2,16 @@
 
 import gzip
 import shutil
+import sys
+from itertools import takewhile
 
 import pandas as pd
+import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import sample
+from campuslens import warmup
+from tests.support import need, sample
 
 # Every address in these is the app's own, so a leak shows as a request and goes nowhere.
 MARKUP = "![i](/leak) <img src=/leak> <a href='/leak'>a</a> **b** :red[c] ~d~ \\N %{x} </script>"
@@ -66,6 +70,19 @@ def test_an_address_in_a_message_does_not_become_a_link(visit, tmp_path):
         in message.inner_text().replace("\u2060", "")
     )
     expect(message.locator("a")).to_have_count(0)
+
+
+def test_an_upload_is_not_written_to_disk(visit, server, tmp_path):
+    need(sys.platform == "linux", "counting what a process writes needs Linux")
+    path = tmp_path / "large.csv"
+    path.write_text("source,target,sign\n" + "a,b,-1\n" * 1_000_000)
+    visitor, process = visit("swarm"), psutil.Process(server.process)
+    for _ in takewhile(lambda _: not warmup.is_done(), range(300)):  # compiling does write
+        visitor.page.wait_for_timeout(500)
+    assert warmup.is_done()
+    before = process.io_counters().write_chars
+    visitor.upload(path)
+    assert process.io_counters().write_chars - before < path.stat().st_size / 10
 
 
 def test_two_visitors_stay_apart_and_a_long_job_holds_up_only_its_own(visit, tmp_path):

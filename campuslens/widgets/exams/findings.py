@@ -91,7 +91,7 @@ def rules(study: Study, loaded: Loaded[Cohort]) -> None:
         list(wording),
         format_func=lambda each: f"{each}. {wording[each]}",
     )
-    results.table(study.students_of(rule).reset_index(allow_duplicates=True), own_words=False)
+    results.users_table(study.students_of(rule).reset_index(allow_duplicates=True))
     if study.cohort.values.isna().any(axis=None):
         st.caption("A student who left an answer blank is listed under the rule that most others like them follow.")
     results.table_download("All rules", "rules", lambda: table)
@@ -119,5 +119,5 @@ def factors(study: Study, loaded: Loaded[Cohort]) -> None:
 def students(study: Study, loaded: Loaded[Cohort]) -> None:
     table = study.table.reset_index(allow_duplicates=True)
     caption(f"The {len(table):,} students who have a result, as they were analysed.")
-    results.table(table, own_words=False)
+    results.users_table(table)
     results.table_download("These students", "students", lambda: table)

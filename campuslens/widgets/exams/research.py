@@ -73,7 +73,7 @@ def accuracy(study: Study, loaded: Loaded[Cohort]) -> None:
     if study.settings.confidence or study.settings.min_leaf:
         st.caption("Settings that were picked by looking at this score flatter it.")
     confusion = scores.confusion.add_prefix("predicted ").rename_axis("actual result").reset_index()
-    results.table(confusion, own_words=False)
+    results.users_table(confusion)
     if loaded.choices.widget(st.toggle, "Sweep confidence × minimum leaf", "sweep", False):
         _sweep(study, loaded)
 

@@ -1,6 +1,7 @@
 """The tabs about the default recommendations."""
 
 import re
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -10,6 +11,7 @@ from campuslens.widgets import results
 from campuslens.widgets.comparison import comparison_chart, comparison_table
 from campuslens.widgets.problems.study import ProblemStudy
 from engine import judge
+from engine.settings import SEED
 
 _MEASURES = {
     "f1": "F1",
@@ -67,10 +69,7 @@ def compare_methods(study: ProblemStudy) -> None:
         st.subheader(title, anchor=False)
         st.caption(f"{note} Thresholds are chosen on validation, and whiskers are 95% intervals.")
         protocol = judge.Protocol(hide, study.protocol.min_solves, study.protocol.max_solves)
-        scores = study.loaded.memory.get(
-            f"Comparing methods ({hide})",
-            protocol,
-            lambda progress, chosen=protocol: judge.compare(study.log, chosen, progress=progress),  # type: ignore[misc]
-        )
+        compare = partial(judge.compare, study.log, protocol, None, SEED.default)
+        scores = study.loaded.memory.get(f"Comparing methods ({hide})", protocol, compare)
         comparison_chart(scores, measure, _MEASURES, f"compare {hide}")
         comparison_table(scores, _MEASURES)

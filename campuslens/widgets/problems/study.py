@@ -111,8 +111,9 @@ class ProblemStudy:
         return judge.RuleSettings(**asdict(tuned) | chosen)
 
     def sweep(self, support_weight: float) -> pd.DataFrame:
-        grid, method = self.grid(), self.method | {"support_weight": support_weight}
-        sweep = partial(judge.sweep, self.log, *grid, protocol=self.protocol, **method)
+        supports, confidences = grid = self.grid()
+        method: dict[str, Any] = {**self.method, "support_weight": support_weight}
+        sweep = partial(judge.sweep, self.log, supports, confidences, protocol=self.protocol, **method)
         return self.loaded.memory.get(
             "Sweeping the grid", (grid, method, self.protocol), lambda progress: sweep(progress=progress)
         )
