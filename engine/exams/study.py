@@ -76,7 +76,10 @@ class Study:
     def finding(self) -> str:
         """The answer in a sentence or two; or why there is none."""
         everybody, verb = self.outline.branches[0], self.cohort.verb
-        overall = f"{everybody.concerned:,} of {everybody.students:,} students {verb} ({1 - everybody.pass_rate:.0%})."
+        students = "students" if len(self.rows) == len(self.cohort.results) else "students in the training set"
+        overall = (
+            f"{everybody.concerned:,} of {everybody.students:,} {students} {verb} ({1 - everybody.pass_rate:.0%})."
+        )
         if self.has_too_few:
             return (
                 f"{overall} That is too few students to find a pattern: it takes at least {LEAST_STUDENTS}, with "

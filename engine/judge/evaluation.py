@@ -109,7 +109,8 @@ def _sweep(
     problems = np.append(found.consequent, -1).astype(np.int32)
 
     totals, served = np.zeros((3, cells)), np.zeros(cells)
-    blocks = np.array_split(np.arange(len(split.scored)), len(split.scored) * cells // _CELLS_A_BLOCK + 1)
+    work = len(split.scored) * (cells + len(found) / 100) / _CELLS_A_BLOCK
+    blocks = np.array_split(np.arange(len(split.scored)), min(len(split.scored), int(work) + 1))
     for block in tracked(blocks, progress, "Scoring every cell"):
         queries = split.train.take(split.scored[block])
         picks = fire(grid, queries.runs, settings.recent or len(queries.items), _HIDDEN)

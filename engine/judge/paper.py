@@ -155,11 +155,16 @@ def _some_rules(solves: Histories, settings: RuleSettings) -> Rules:
 
 def suggest_grid(log: Log, period: Period = RuleSettings.period) -> tuple[tuple[float, ...], tuple[float, ...]]:
     """Supports that range from many rules to few on this log, and confidences to go with them."""
-    supports, _ = _pair_strengths(solves_of(log), period)
+    solves = solves_of(log)
+    supports, _ = _pair_strengths(solves, period)
     if not len(supports):
         return PAPER_SUPPORTS, PAPER_CONFIDENCES
     repeated = supports[supports > 1.5 * supports[-1]]
     lowest = (repeated if len(repeated) else supports)[:20_000][-1]
+    basket_count = len(baskets(solves, period).starts) - 1
+    if len(solves.events) > 25 * basket_count and len(solves.items) > 200:
+        # In long periods nearly any three common problems go together, and 200 of them fill the budget.
+        lowest = max(lowest, min(1.1 * np.sort(solves.popularity)[-200] / basket_count, 1))
     steps = np.geomspace(lowest, max(supports[:100][-1], min(2 * lowest, 1)), 7)
     return tuple(sorted(set(map(_rounded_down, steps)))), _SUGGESTED_CONFIDENCES
 

@@ -61,8 +61,8 @@ def placeable(people: Histories, terms: Terms) -> tuple[np.ndarray, csr_array]:
     linked = np.flatnonzero(np.diff(profiles.indptr))
     if len(linked) < _LEAST_READERS:
         raise InputError(
-            "No groups can be found: no books set some readers apart from the rest, for readers hardly ever borrow "
-            "the same one. Check that the book column names titles and not copies, or export a longer period."
+            "No groups can be found: readers hardly ever borrow the same book, unless everybody does. "
+            "Check that the book column names titles and not copies, or export a longer period."
         )
     return readers[linked], unit_rows(profiles[linked])
 

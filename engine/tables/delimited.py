@@ -49,7 +49,9 @@ def read_delimited(data: bytes, header_row: int | None) -> Records:
 def _separator(lines: list[str]) -> str:
     sample = [line[:2_000] for line in islice(filter(str.strip, lines), 40)]
     # Spaces and commas also occur inside cells, so only marks found on many lines are candidates.
-    marks = [mark for mark in ",;\t|" if sum(mark in line for line in sample) >= len(sample) / 4] or [" "]
+    marks = [mark for mark in ",;\t|" if sum(mark in line for line in sample) >= len(sample) / 4]
+    if not marks:
+        return " " if sample and len(sample[-1].split()) >= 3 else ","
     dialect = clevercsv.Sniffer().sniff("\n".join(sample), delimiters=marks) if len(marks) > 1 else None
     return dialect.delimiter if dialect and dialect.delimiter else marks[0]
 

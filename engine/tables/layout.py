@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +60,19 @@ def find_header(rows: Rows, header_row: int | None) -> Header:
     number = wide[best]
     if not merits[best].known and _is_record(rows[number], rows[number + 1 :]):
         return Header(number, [])
+    for upper in (number, number - 1):
+        if 0 <= upper < len(rows) - 2 and _are_two_tiers(*rows[upper : upper + 3]):
+            tiers = zip_longest(rows[upper], rows[upper + 1], fillvalue="")
+            return Header(upper + 2, [below or above for above, below in tiers])
     return Header(number + 1, rows[number])
+
+
+def _are_two_tiers(upper: list[str], lower: list[str], record: list[str]) -> bool:
+    """Merged cells leave a header in two rows that fill each other's gaps, with figures under the lower."""
+    columns = list(zip_longest(upper, lower, record, fillvalue=""))
+    merged_down = any(above and cell and not below for above, below, cell in columns)
+    merged_across = any(below and not above and _FIGURE.fullmatch(cell) for above, below, cell in columns)
+    return merged_down and merged_across and not any(map(_FIGURE.fullmatch, lower))
 
 
 class _Merit(NamedTuple):

@@ -97,7 +97,7 @@ def recognise(table: Table, named: Mapping[str, str | None], required: Collectio
         if found:
             columns[role] = found[0]
     if missing := [role for role in required if role not in columns]:
-        raise _missing_role(table, missing[0])
+        raise _missing_role(table, missing[0], required)
     if len({columns[role] for role in required}) < len(required):
         raise InputError(f"One column cannot be both the {' and the '.join(required)}. Choose another.")
     rows = len(table.cells) + sum(table.set_aside.values())
@@ -121,7 +121,7 @@ def _holds_instants(column: pd.Series) -> bool:
     return dates_like(sample) or (is_numeric(sample, share=0.8) and times(sample).dtype.kind == "M")
 
 
-def looks_like(table: Table, among: Collection[str] = tuple(_KINDS)) -> str:
+def looks_like(table: Table, among: Collection[str]) -> str:
     """A sentence that names the page on which a file belongs, if its headers tell."""
     for page, (kind, roles) in _KINDS.items():
         if page in among and all(candidates(table, role) for role in roles):
@@ -129,10 +129,11 @@ def looks_like(table: Table, among: Collection[str] = tuple(_KINDS)) -> str:
     return ""
 
 
-def _missing_role(table: Table, role: str) -> InputError:
+def _missing_role(table: Table, role: str, required: Collection[str]) -> InputError:
+    elsewhere = [page for page, (_, roles) in _KINDS.items() if roles[0] not in required]
     return InputError(
         f"No {role} column was found in {table.name}, which has {quoted(table.cells.columns)}."
-        f"{looks_like(table)} Choose the {role} column, or use another file."
+        f"{looks_like(table, elsewhere)} Choose the {role} column, or use another file."
     )
 
 

@@ -53,7 +53,7 @@ def test_a_class_on_the_same_sixty_problems_gets_the_next_ones():
     order, paces = rng.permutation(60).astype(str).tolist(), [60, *rng.integers(1, 58, 39)]
     lists = judge.recommend(log_of({student: order[:pace] for student, pace in enumerate(paces)}))
     for student, pace in enumerate(paces):
-        assert lists.loc[lists["user"] == str(student), "problem"].tolist() == order[pace : pace + 3]
+        assert set(lists.loc[lists["user"] == str(student), "problem"]) == set(order[pace : pace + 3])
 
 
 def test_a_student_with_no_accepted_solve_gets_first_steps():

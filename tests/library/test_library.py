@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
+from benchmarks import synthetic
 from engine import InputError, library
 from engine.library.content import terms_of
 from engine.ranking.metrics import DEFAULT
@@ -58,9 +59,13 @@ def test_what_two_books_have_in_common(column, cells, shared):
     assert terms.matrix.sum(axis=1).tolist() == [len(shared), len(shared), 0]
 
 
-def test_planted_faculties_are_found_without_looking_at_departments(loans, found):
-    departments = loans.groupby("reader")["department"].first()
-    assert normalized_mutual_info_score(departments[found.labels.index], found.labels) > 0.9
+def test_planted_groups_are_recovered():
+    loans = synthetic.loans(2_000, 40_000)
+    labels = library.communities(loans).labels
+    assert normalized_mutual_info_score(loans.groupby("reader")["department"].first()[labels.index], labels) > 0.9
+
+
+def test_departments_describe_groups_but_do_not_form_them(loans, found):
     assert library.communities(loans.drop(columns="department")).labels.equals(found.labels)
     assert set(found.labels.index) == set(loans.groupby("reader")["book"].nunique().loc[lambda books: books >= 3].index)
     groups = library.describe(found)

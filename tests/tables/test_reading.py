@@ -93,6 +93,15 @@ def test_a_file_without_a_header_keeps_its_first_row():
     ]
 
 
+def test_a_header_in_two_tiers():
+    table = read_table(file("学号,姓名,成绩,,\n,,平时,期末,总评\n01,甲,80,70,73\n02,乙,60,50,53\n"))
+    assert table.iloc[0].to_dict() == {"学号": "01", "姓名": "甲", "平时": 80, "期末": 70, "总评": 73}
+
+
+def test_one_column_is_not_split_at_its_spaces():
+    assert read_table(file("title\nMrs Dalloway\nJane Eyre\n"))["title"].tolist() == ["Mrs Dalloway", "Jane Eyre"]
+
+
 def test_numbers_may_head_columns():
     assert list(read_table(file("pupil,2021,2022\nx,1,2\ny,3,4\n")).columns) == ["pupil", "2021", "2022"]
 
