@@ -12,20 +12,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, Locator, sync_playwright
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.harness import ROOT
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 _FROM_CHECKOUT = (sys.executable, "-m", "streamlit", "run", "app.py")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-# Counts the page's finished runs, so that a quick one is never missed.
-_COUNT_RUNS = """
-window.runs = 0;
-new MutationObserver(changes => {
-    window.runs += changes.filter(change => ["running", "rerunRequested"].includes(change.oldValue)
-        && change.target.dataset.testScriptState === "notRunning").length;
-}).observe(document, {subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"]});
-"""
 
 
 class Server(NamedTuple):
@@ -65,21 +58,31 @@ class Visitor:
             viewport={"width": 1280, "height": 1000}, color_scheme="dark" if dark else "light"
         )
         self.context.set_default_timeout(240_000)
-        self.context.add_init_script(_COUNT_RUNS)
         self.requests: list[str] = []
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.page = self.context.new_page()
+        self._runs = 0
+        self.page.on("websocket", lambda channel: channel.on("framereceived", self._count_run))
         self.page.goto(f"{server.address}/{path}")
         self._wait(0)
 
+    def _count_run(self, frame: Any) -> None:
+        """Finished runs are counted on the wire, because a quick one never shows in the page."""
+        message = ForwardMsg.FromString(frame)
+        self._runs += message.HasField("script_finished") and message.script_finished == message.FINISHED_SUCCESSFULLY
+
     def _wait(self, runs: int) -> None:
-        self.page.wait_for_function(
-            f"window.runs > {runs} && !!document.querySelector('[data-test-script-state=notRunning]')"
-        )
+        deadline = time.monotonic() + 150
+        while self._runs <= runs:
+            if time.monotonic() > deadline:
+                raise TimeoutError("The page did not finish its run.")
+            self.page.wait_for_timeout(10)
+        self.page.wait_for_timeout(80)  # for the last elements to reach the page
+        self.page.locator("[data-test-script-state=notRunning]").wait_for(state="attached")
 
     @contextmanager
     def answered(self) -> Iterator[None]:
-        runs = self.page.evaluate("window.runs")
+        runs = self._runs
         yield
         self._wait(runs)
 
@@ -88,10 +91,11 @@ class Visitor:
             target.click(**options)
 
     def upload(self, path: Path, uploader: int = 0) -> None:
-        self.page.locator("input[type=file]").nth(uploader).set_input_files(path)
+        with self.answered():
+            self.page.locator("input[type=file]").nth(uploader).set_input_files(path)
         # Replacing a file can run the page twice, and only the later run names the new one.
         self.page.get_by_test_id("stMain").get_by_text(path.name).first.wait_for(state="attached")
-        self._wait(0)
+        self.page.locator("[data-test-script-state=notRunning]").wait_for(state="attached")
 
     def open_tab(self, name: str) -> None:
         tab = self.page.get_by_role("tab", name=name, exact=True)

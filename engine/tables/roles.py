@@ -130,7 +130,8 @@ def looks_like(table: Table, among: Collection[str]) -> str:
 
 
 def _missing_role(table: Table, role: str, required: Collection[str]) -> InputError:
-    elsewhere = [page for page, (_, roles) in _KINDS.items() if roles[0] not in required]
+    here = [page for page, (_, roles) in _KINDS.items() if roles[0] in required]
+    elsewhere = [] if looks_like(table, here) else list(_KINDS)
     return InputError(
         f"No {role} column was found in {table.name}, which has {quoted(table.cells.columns)}."
         f"{looks_like(table, elsewhere)} Choose the {role} column, or use another file."
