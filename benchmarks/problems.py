@@ -123,7 +123,7 @@ def itemset_speed() -> Rows:
         with gzip.open(DATA / "baskets" / f"{name}.dat.gz", "rt") as lines:
             baskets = [line.split() for line in lines]
         ours, found = timed(frequent_itemsets, baskets, support, repeats=15)
-        as_sets, _ = timed(list, found)
+        as_sets, _ = timed(lambda *given: list(frequent_itemsets(*given)), baskets, support, repeats=15)
         in_c = min(timed(miner, baskets, supp=100 * support, repeats=15)[0] for miner in (fim.fpgrowth, fim.eclat))
         encoding, table = timed(_one_hot, baskets)
         mining, theirs = timed(fpgrowth, table, support)
@@ -133,7 +133,7 @@ def itemset_speed() -> Rows:
             "CampusLens": seconds(ours),
             "Faster than mlxtend": times((encoding + mining) / ours),
             "Time over pyfim's": times(ours / in_c),
-            "The same, with Python sets built": times((ours + as_sets) / in_c),
+            "The same, with Python sets built": times(as_sets / in_c),
         }
 
 

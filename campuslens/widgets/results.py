@@ -15,7 +15,6 @@ from engine.tables import to_csv, to_workbook
 
 _MOST_ROWS = 2_000
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-PERCENT = st.column_config.NumberColumn(format="percent", step=0.001)
 
 
 def tabs(page: str, contents: Mapping[str, Callable[[], None]]) -> None:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -42,23 +42,10 @@ def find_header(rows: Rows, header_row: int | None) -> Header:
         if not 0 <= header_row <= len(rows):
             raise InputError(f"The header row must be from 0 (no header) to {len(rows)}.")
         return Header(header_row, rows[header_row - 1] if header_row else [])
-    filled = [sum(map(bool, row)) for row in rows]
-    if not any(filled):
+    if not any(map(any, rows)):
         raise InputError("It is empty. Export it again.")
-    usual = np.median([count for count in filled[len(rows) // 2 :] if count] or [max(filled)])
-    wide = [number for number, count in enumerate(filled) if count > usual / 2][:12]
-    merits = [_merit(rows[number], rows[number + 1 :]) for number in wide]
-    # A row of data can be rich in distinct words too, so a later row must hold known headers to win,
-    # unless what stands above it is plainly narrower.
-    best = 0
-    for place in range(1, len(wide)):
-        narrower = filled[wide[best]] < filled[wide[place]] - (not rows[wide[best]][0])
-        beats = merits[place].known > merits[best].known + (not narrower) and merits[place].only_names
-        follows_gap = not filled[wide[place] - 1] and not merits[best].known and place == best + 1
-        if beats or (narrower and merits[place].only_names and (follows_gap or _is_caption(rows[wide[best]]))):
-            best = place
-    number = wide[best]
-    if not merits[best].known and _is_record(rows[number], rows[number + 1 :]):
+    number = _first_row_of_the_table(rows)
+    if not _known_headers(rows[number]) and _is_record(rows[number], rows[number + 1 :]):
         return Header(number, [])
     for upper in (number, number - 1):
         if 0 <= upper < len(rows) - 2 and _are_two_tiers(*rows[upper : upper + 3]):
@@ -75,14 +62,27 @@ def _are_two_tiers(upper: list[str], lower: list[str], record: list[str]) -> boo
     return merged_down and merged_across and not any(map(_FIGURE.fullmatch, lower))
 
 
-class _Merit(NamedTuple):
-    known: int
-    only_names: bool
+def _first_row_of_the_table(rows: Rows) -> int:
+    """The first wide row, unless a later row of names shows it to be a title or export details."""
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = np.median([count for count in filled[len(rows) // 2 :] if count] or [max(filled)])
+    wide = [number for number, count in enumerate(filled) if count > usual / 2][:12]
+    best = wide[0]
+    for previous, number in pairwise(wide):
+        if any(map(_FIGURE.fullmatch, rows[number])) or _recurs_in_place(rows[number], rows[number + 1 :]):
+            continue
+        known = _known_headers(rows[best])
+        # The corner of a matrix is blank, and does not make its header narrower.
+        narrower = filled[best] + (not rows[best][0]) < filled[number]
+        better_known = _known_headers(rows[number]) >= known + (1 if narrower else 2)
+        set_apart = previous == best and not filled[number - 1] and not known
+        if better_known or (narrower and (set_apart or _is_caption(rows[best]))):
+            best = number
+    return best
 
 
-def _merit(row: list[str], below: Rows) -> _Merit:
-    known = len({plain(cell) for cell in row} & HEADER_WORDS)
-    return _Merit(known, not any(map(_FIGURE.fullmatch, row)) and not _recurs_in_place(row, below))
+def _known_headers(row: list[str]) -> int:
+    return len({plain(cell) for cell in row} & HEADER_WORDS)
 
 
 def _is_caption(row: list[str]) -> bool:
