@@ -1,21 +1,50 @@
-"""The one error that bad input raises."""
+"""The one error that bad input raises, and the question that it may carry."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Question:
-    """What only the user can settle: the option to set, and a label for each value it may take."""
+    """Something about a file that the user can settle, by giving a loader's `option` one of the `choices`.
+
+    `choices` maps each value to its label. With `several` the answer is a list of them, and with `any_number` they
+    are only the usual values. Where the option is a mapping, `within` leads to the entry that takes the answer.
+    `file` names the file that it is about, unless that is the main table.
+    """
 
     option: str
     prompt: str
-    choices: dict[str, str]
+    choices: Mapping[Any, str] = field(default_factory=dict)
     several: bool = False
+    likeliest: Any = None
+    any_number: bool = False
+    within: tuple[str, ...] = ()
+    file: str | None = None
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return self.option, *self.within
 
 
 class InputError(ValueError):
-    """A file or setting cannot be used. The message names the cause and the fix."""
+    """A file or setting cannot be used. The message names the cause and the fix.
 
-    def __init__(self, message: str, question: Question | None = None) -> None:
+    `culprit` is the path of the option that does not apply to these files, if that is the cause.
+    """
+
+    def __init__(self, message: str, question: Question | None = None, culprit: tuple[str, ...] = ()) -> None:
         super().__init__(message)
-        self.question = question
+        self.message, self.question, self.culprit = message, question, culprit
+
+
+@contextmanager
+def blamed_on(*option: str) -> Iterator[None]:
+    """Mark an `InputError` as the fault of an option, so that a page can undo it or saved settings pass it over."""
+    try:
+        yield
+    except InputError as error:
+        error.culprit = error.culprit or option
+        raise

@@ -8,11 +8,11 @@ from numbers import Integral, Real
 from typing import Any
 
 from engine.errors import InputError
-from engine.wording import quoted
+from engine.wording import quoted, say
 
 
 @dataclass(frozen=True)
-class Spec:
+class Setting:
     """A number from `low` to `high` (whole if they are), or one of `choices`."""
 
     default: Any
@@ -28,31 +28,36 @@ class Spec:
             return
         if self.choices:
             if value not in self.choices:
-                raise InputError(f"{name} must be one of {quoted(self.choices)}, not {value!r}.")
+                legal = quoted(self.choices)
+                raise InputError(
+                    say("{name} must be one of {legal}, not {value!r}.", name=name, legal=legal, value=value)
+                )
             return
         whole = isinstance(self.low, int)
         if not (isinstance(value, Integral if whole else Real) and self.low <= float(value) <= self.high):
-            kind = "a whole number" if whole else "a number"
-            raise InputError(f"{name} must be {kind} from {self.low:,} to {self.high:,}, not {value!r}.")
+            facts = {"name": name, "low": self.low, "high": self.high, "value": value}
+            if whole:
+                raise InputError(say("{name} must be a whole number from {low:,} to {high:,}, not {value!r}.", **facts))
+            raise InputError(say("{name} must be a number from {low:,} to {high:,}, not {value!r}.", **facts))
 
     def field(self) -> Any:
-        return field(default=self.default, metadata={"spec": self})
+        return field(default=self.default, metadata={"setting": self})
 
 
 def setting(default: Any, label: str, help: str, **legal: Any) -> Any:
     """Declare a field of a `Settings` class."""
-    return Spec(default, label, help, **legal).field()
+    return Setting(default, label, help, **legal).field()
 
 
 @dataclass(frozen=True)
 class Settings:
     def __post_init__(self) -> None:
-        for name, spec in self.specs().items():
-            spec.check(name, getattr(self, name))
+        for name, declared in self.declared().items():
+            declared.check(name, getattr(self, name))
 
     @classmethod
-    def specs(cls) -> dict[str, Spec]:
-        return {each.name: each.metadata["spec"] for each in fields(cls) if each.metadata}
+    def declared(cls) -> dict[str, Setting]:
+        return {each.name: each.metadata["setting"] for each in fields(cls) if each.metadata}
 
 
-SEED = Spec(0, "Seed", "The same seed always gives the same result.", low=0, high=2**32 - 1)
+SEED = Setting(0, say("Seed"), say("The same seed always gives the same result."), low=0, high=2**32 - 1)

@@ -40,3 +40,8 @@ def log_of(histories, user="user", item="problem"):
     """A log from each user's items in order."""
     rows = [(str(name), str(each), step) for name, items in histories.items() for step, each in enumerate(items)]
     return pd.DataFrame(rows, columns=[user, item, "time"])
+
+
+def fault(name):
+    """A made-up file of a kind that is easy to misread."""
+    return FILES / "faults" / name

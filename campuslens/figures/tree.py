@@ -7,7 +7,7 @@ import numpy as np
 
 from campuslens.figures.dot import dot_text, left_to_right
 from campuslens.figures.style import templates, wrapped
-from engine.exams import Study
+from engine.exams import Analysis
 from engine.exams.outline import Branch
 from engine.wording import counted
 
@@ -27,7 +27,7 @@ class Box:
     y: float = 0
 
 
-def boxes(study: Study, root: Branch, depth: int | None = None) -> list[Box]:
+def boxes(study: Analysis, root: Branch, depth: int | None = None) -> list[Box]:
     """The branches from `root` down to `depth` questions further, each after its parent."""
     drawn: list[Box] = []
     pending: list[tuple[Branch, int | None]] = [(root, None)]

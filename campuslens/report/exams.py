@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from campuslens.figures import charts, tree
 from campuslens.report.document import Report, Section
-from engine.exams import Study
+from engine.exams import Analysis
 
 TITLE = "What goes with passing?"
 FACTORS_NOTE = "Grey factors do no better than shuffled results. Whiskers are 95% intervals."
@@ -19,7 +19,7 @@ _METHODS = {
 }
 
 
-def finding(study: Study) -> list[str]:
+def finding(study: Analysis) -> list[str]:
     if not (study.has_finding and study.scores):
         return [study.finding]
     concern, confusion = study.cohort.outcome.concern, study.scores.confusion
@@ -36,11 +36,11 @@ def finding(study: Study) -> list[str]:
     ]
 
 
-def rate_name(study: Study) -> str:
+def rate_name(study: Analysis) -> str:
     return "Pass rate" if study.cohort.is_pass_or_fail else "Share without the result to watch for"
 
 
-def rule_table(study: Study) -> pd.DataFrame:
+def rule_table(study: Analysis) -> pd.DataFrame:
     """The rules in words, the most worrying first."""
     rules, overall = study.rules, 1 - study.outline.branches[0].pass_rate
     verdicts = [
@@ -50,7 +50,7 @@ def rule_table(study: Study) -> pd.DataFrame:
     return rules.assign(then=verdicts)
 
 
-def factor_chart(study: Study, most: int = 12) -> go.Figure:
+def factor_chart(study: Analysis, most: int = 12) -> go.Figure:
     top = study.factors.head(most)
     title = "Share of the uncertainty about the result that it removes"
     return charts.bars(
@@ -63,7 +63,7 @@ def factor_chart(study: Study, most: int = 12) -> go.Figure:
     )
 
 
-def report(study: Study) -> Report:
+def report(study: Analysis) -> Report:
     sections, individuals = [], []
     if study.has_finding:
         drawn = tree.boxes(study, study.outline.branches[0], depth=4)

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from engine import InputError
-from engine.settings import Settings, Spec
+from engine.settings import Setting, Settings
 from engine.wording import quoted
 
 
@@ -58,7 +58,7 @@ class Choices(dict[str, Any]):
             **options,
         )
 
-    def setting(self, spec: Spec, name: str, default: Any = None, **options: Any) -> Any:
+    def setting(self, spec: Setting, name: str, default: Any = None, **options: Any) -> Any:
         """The control for a declared setting, with its label, help and legal range."""
         default = spec.default if default is None else default
         options.setdefault("help", spec.help)
@@ -79,7 +79,7 @@ class Choices(dict[str, Any]):
         )
 
     def settings(self, declared: type[Settings], names: Iterable[str]) -> dict[str, Any]:
-        return {name: self.setting(declared.specs()[name], name) for name in names}
+        return {name: self.setting(declared.declared()[name], name) for name in names}
 
     def numbers(self, label: str, name: str, default: Iterable[float], **options: Any) -> tuple[float, ...]:
         """A typed list of numbers, sorted."""

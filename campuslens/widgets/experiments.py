@@ -75,7 +75,7 @@ def repeated_runs(loaded: Loaded[SignedNetwork], result: Partition) -> None:
 
 
 def parameter_sweep(loaded: Loaded[SignedNetwork], result: Partition) -> None:
-    choices, specs = loaded.choices, SwarmSettings.specs()
+    choices, specs = loaded.choices, SwarmSettings.declared()
     st.text(
         "Mean H for each pair of values, with the other settings as on the left. Differences show best with few rounds."
     )

@@ -52,7 +52,7 @@ def _account(reading: Reading) -> None:
     lines = [f"Recognised as an export from {reading.system}."] if reading.system else []
     lines += [f"Set aside, {reason}: {count:,}" for reason, count in reading.set_aside.items()]
     lines += reading.notes
-    lines += [f"{kind}: {len(ids):,} ({quoted(ids)})" for kind, ids in reading.people.items()]
+    lines += [f"{kind.text}: {len(ids):,} ({quoted(ids)})" for kind, ids in reading.people.items()]
     st.text("\n".join(f"• {line}" for line in lines) or "Every row is used.")
 
 

@@ -61,7 +61,7 @@ class Groups(NamedTuple):
 
 
 def settings_controls() -> dict[str, Any]:
-    choices, spec = page_choices("readers"), library.CommunitySettings.specs()["groups"]
+    choices, spec = page_choices("readers"), library.CommunitySettings.declared()["groups"]
     groups = choices.widget(st.select_slider, spec.label, "groups", spec.default, options=spec.choices, help=spec.help)
     with st.expander("Expert settings"):
         return {"groups": groups, **choices.settings(library.CommunitySettings, ["seed"])}

@@ -57,7 +57,7 @@ def sample_control(loaded: Loaded[SignedNetwork]) -> None:
 
 
 def settings_controls() -> dict[str, Any]:
-    choices, specs = page_choices("swarm"), SwarmSettings.specs()
+    choices, specs = page_choices("swarm"), SwarmSettings.declared()
     method = choices.setting(
         specs["method"], "method", format_func=METHOD_NAMES.get, resets=["particles", "iterations"]
     )

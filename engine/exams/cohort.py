@@ -10,10 +10,11 @@ from engine.errors import InputError
 from engine.exams.outcome import FAIL, PASS, Outcome, outcome_of
 from engine.exams.screening import Factor, factor_for, reason_to_set_aside
 from engine.exams.survey import Join, join_survey
-from engine.tables import Reading, Source, Table, open_table
+from engine.lazy import cached_property
+from engine.tables import Reading, Reason, Source, Table, open_table
 from engine.tables.columns import id_text, present
 from engine.tables.roles import find_column, real_records, recognise
-from engine.wording import counted, quoted
+from engine.wording import counted, quoted, say
 
 _LEAST_STUDENTS = 5
 
@@ -33,10 +34,16 @@ class Cohort:
     def results(self) -> pd.Series:
         return self.outcome.results
 
+    @cached_property
+    def people(self) -> np.ndarray:
+        """Each row's student, numbered from 0. A row without an id is a student of its own."""
+        codes, known = pd.factorize(self.values.index, sort=True)
+        return np.where(codes < 0, len(known) - 1 + np.cumsum(codes < 0), codes)
+
     @property
     def concerned(self) -> np.ndarray:
         """Who has the result to watch for."""
-        return (self.results == self.outcome.concern).to_numpy()
+        return self.results.isin(self.outcome.concerns).to_numpy()
 
     @property
     def is_pass_or_fail(self) -> bool:
@@ -74,7 +81,11 @@ def prepare(
     table = replace(table, cells=table.cells[kept].reset_index(drop=True))
     outcome = outcome_of(table, target, pass_mark, concern)
     reading.columns["target"] = outcome.column
-    kept = reading.exclude(np.ones(len(table.cells), bool), outcome.results.isna(), "students with no mark or result")
+    kept = reading.exclude(
+        np.ones(len(table.cells), bool),
+        outcome.results.isna(),
+        Reason("no-result", say("students with no mark or result")),
+    )
     if kept.sum() < _LEAST_STUDENTS:
         raise InputError(
             f"There are too few rows in {table.name}: {kept.sum()} students have a result. Add more students."

@@ -10,7 +10,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.exams.cohort import Cohort
 from engine.progress import Progress, tracked
-from engine.settings import SEED, Settings, Spec, setting
+from engine.settings import SEED, Setting, Settings, setting
 from engine.tree import C45Classifier, TreeSettings
 from engine.tree.encoding import Attributes, sample_of
 from engine.tree.growth import grow
@@ -23,9 +23,9 @@ _TUNING_ROWS = 3_000
 _INNER_FOLDS = 5
 
 
-def _unless_tuned(name: str) -> Spec:
+def _unless_tuned(name: str) -> Setting:
     """A setting of the tree that may be left to the method."""
-    return replace(TreeSettings.specs()[name], default=None, optional=True)
+    return replace(TreeSettings.declared()[name], default=None, optional=True)
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,11 @@ class Outcome(NamedTuple):
     scores: pd.Series | None = None
     pass_mark: float | None = None
 
+    @property
+    def concerns(self) -> tuple[str, ...]:
+        """The results that are watched for together."""
+        return (self.concern,)
+
 
 def outcome_of(table: Table, target: str | None, pass_mark: float | None, concern: str | None) -> Outcome:
     column = find_column(table, target) if target else likeliest_target(table)

@@ -1,7 +1,6 @@
 """A tree in a teacher's terms: real head counts, plain conditions, and no empty branches."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from engine.exams.cohort import Cohort
 from engine.exams.factors import rate_columns
 from engine.exams.screening import number_text
+from engine.lazy import cached_property
 from engine.tree import C45Classifier
 from engine.tree.nodes import LEAF, Nodes, descend, majorities, parents
 

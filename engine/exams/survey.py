@@ -8,13 +8,13 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.ranking.histories import oldest_first
-from engine.tables import Reading, Table
+from engine.tables import Reading, Reason, Table
 from engine.tables.columns import id_text, is_numeric, numbers
 from engine.tables.dates import dates_like, times
 from engine.tables.joins import join_keys, overlap
 from engine.tables.roles import candidates, find_column
 from engine.tables.words import names_things, plain
-from engine.wording import quoted
+from engine.wording import quoted, say
 
 _ROW_NUMBERS = {"序号", "序號", "no", "index", "row", "column1"}
 
@@ -33,9 +33,9 @@ class Join(NamedTuple):
         keys = f"{quoted([self.key])} = {quoted([self.survey_key])}"
         reading.notes.append(f"{self.matched:,} students were joined to the survey on {keys}.")
         kinds = {
-            "Did not answer the survey, and stay in with blank answers": self.unanswered,
-            "Answered the survey but match no student": self.strangers,
-            "Answered more than once, and the later answer counts": self.repeated,
+            Reason("unanswered", say("Did not answer the survey, and stay in with blank answers")): self.unanswered,
+            Reason("stranger", say("Answered the survey but match no student")): self.strangers,
+            Reason("answered-again", say("Answered more than once, and the later answer counts")): self.repeated,
         }
         reading.people |= {kind: students for kind, students in kinds.items() if students}
 

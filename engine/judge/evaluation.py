@@ -89,7 +89,7 @@ def _axis(name: str, values: Iterable[float]) -> np.ndarray:
     if not axis:
         raise InputError(f"The grid needs at least one value of {name}.")
     for value in axis:
-        RuleSettings.specs()[name].check(name, value)
+        RuleSettings.declared()[name].check(name, value)
     return np.unique(np.array(axis, dtype=float))
 
 

@@ -11,7 +11,7 @@ from engine.errors import InputError
 from engine.judge.submissions import Log, solves_of
 from engine.ranking.histories import Histories, Runs
 from engine.ranking.tables import LIST_LENGTH, as_text, list_table
-from engine.ranking.top import Lists, top_products
+from engine.ranking.top import Lists, themselves, top_products
 from engine.rules import Rules, association_rules, mine
 from engine.rules.firing import fire, place
 from engine.settings import Settings, setting
@@ -174,8 +174,7 @@ def _pair_strengths(solves: Histories, period: Period) -> tuple[np.ndarray, np.n
     starts, events = baskets(solves, period)
     width = len(solves.items)
     matrix = csr_array((np.ones(len(events), np.float32), events, starts), shape=(len(starts) - 1, width))
-    itself = Runs(np.arange(width + 1), np.arange(width, dtype=np.int32))
-    counts = top_products(csr_array(matrix.T), matrix, 20, itself).scores.astype(float)
+    counts = top_products(csr_array(matrix.T), matrix, 20, themselves(np.arange(width))).scores.astype(float)
     problems, _ = np.nonzero(counts)
     counts = counts[counts > 0]
     order = np.argsort(-counts, kind="stable")

@@ -2,18 +2,18 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, Question
+from engine.lazy import cached_property
 from engine.ranking.histories import Histories, oldest_first
-from engine.tables import Reading, Source, Table, open_table
+from engine.tables import Reading, Reason, Source, Table, open_table
 from engine.tables.columns import answers, ids, is_numeric, spread_sample, text
 from engine.tables.roles import event_times, matches, real_records, recognise, system_of
-from engine.wording import quoted
+from engine.wording import quoted, say
 
 ACCEPTED = (
     *("AC", "Accepted", "Accept", "OK", "Correct", "Correct answer", "Pass", "Passed", "Solved", "Success"),
@@ -88,9 +88,13 @@ def read_submissions(
 
     users, problems = ids(table.cells[reading.columns["user"]]), _problems(table, reading)
     kept = real_records(table, reading)
-    kept = reading.exclude(kept, (users.codes < 0) | (problems.codes < 0), "rows with no student or no problem")
+    kept = reading.exclude(
+        kept, (users.codes < 0) | (problems.codes < 0), Reason("incomplete", say("rows with no student or no problem"))
+    )
     students = np.bincount(users.codes[kept], minlength=len(users.categories)) > 0
-    kept = reading.exclude(kept, ~_solved(table, reading, accepted), "submissions that were not accepted")
+    kept = reading.exclude(
+        kept, ~_solved(table, reading, accepted), Reason("not-accepted", say("submissions that were not accepted"))
+    )
     if not kept.any():
         raise InputError(f"There is no accepted submission in {table.name}. Check the verdict column.")
     times = event_times(table, reading, date_order).to_numpy()
@@ -101,7 +105,7 @@ def read_submissions(
     if waiting or not students.all():
         users = users.set_categories(users.categories[students].union(pd.Index(waiting, dtype="str")))
     histories = Histories.from_log(users, problems[rows], times[rows])
-    reading.count("later solves of the same problem", len(rows) - len(histories.events))
+    reading.count(Reason("solved-again", say("later solves of the same problem")), len(rows) - len(histories.events))
     return Submissions(histories, reading)
 
 

@@ -1,12 +1,12 @@
 """Readers' communities: the swarm's partition of their signed network."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from engine.lazy import cached_property
 from engine.library.loans import Loans, LoanSource, loans_of
 from engine.library.network import Grain, ReaderNetwork, reader_network
 from engine.progress import Progress, portion, silent

@@ -1,7 +1,5 @@
 """What books are about: terms from their subjects, authors, titles and call numbers."""
 
-import tomllib
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +9,9 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from engine.tables.columns import text
+from engine.tables.words import vocabulary
 
-_SHELVES = tomllib.loads((files("engine.library") / "shelves.toml").read_text(encoding="utf-8"))
+_SHELVES = vocabulary("shelves")
 _HAN = "\u3400-\u9fff"
 
 

@@ -1,20 +1,20 @@
 """From a library system's export to each reader's loans, a catalogue and a list of readers."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
+from engine.lazy import cached_property
 from engine.library.content import Terms, terms_of
 from engine.ranking.histories import Histories, oldest_first
-from engine.tables import Reading, Source, Table, open_table
+from engine.tables import Reading, Reason, Source, Table, open_table
 from engine.tables.columns import answers, ids
 from engine.tables.joins import best_key, join_keys
 from engine.tables.roles import event_times, matches, real_records, recognise
-from engine.wording import quoted
+from engine.wording import quoted, say
 
 ABOUT_BOOKS = ("title", "author", "subject", "call_number")
 _NOT_A_PERSON = ("anonymous", "anonymised", "anonymized", "inter-library loan", "匿名", "馆际互借")
@@ -100,7 +100,9 @@ def read_loans(
     reading = recognise(table, {"reader": reader, "book": book, **about, "time": time}, required=("reader", "book"))
     readers, books = (ids(table.cells[reading.columns[role]]) for role in ("reader", "book"))
     kept = real_records(table, reading)
-    kept = reading.exclude(kept, (readers.codes < 0) | (books.codes < 0), "loans with no reader or no book")
+    kept = reading.exclude(
+        kept, (readers.codes < 0) | (books.codes < 0), Reason("incomplete", say("loans with no reader or no book"))
+    )
     if not kept.any():
         raise InputError(f"No loan is left in {table.name}: it holds only {' and '.join(reading.set_aside)}.")
     times = event_times(table, reading, date_order).to_numpy()
@@ -121,10 +123,12 @@ def read_loans(
     if repeats := len(rows) - len(loans.histories.events):
         reading.notes.append(f"{repeats:,} loans repeat a reader's earlier loan of the same book, and count once.")
     if loans.hubs.any():
-        reading.count("loans of accounts that are not one person", loans.hubs[readers.codes].sum())
-        reading.people["Accounts that are not one person (anonymised or inter-library loans?)"] = tuple(
-            readers.categories[loans.hubs]
+        reading.count(
+            Reason("not-a-person", say("loans of accounts that are not one person")), loans.hubs[readers.codes].sum()
         )
+        reading.people[
+            Reason("not-a-person", say("Accounts that are not one person (anonymised or inter-library loans?)"))
+        ] = tuple(readers.categories[loans.hubs])
     return loans
 
 

@@ -10,9 +10,9 @@ from sklearn.neighbors import NearestNeighbors
 from engine.errors import InputError
 from engine.library.content import Terms
 from engine.progress import Progress, portion, tracked
-from engine.ranking.histories import Histories, Runs
+from engine.ranking.histories import Histories
 from engine.ranking.signals import row_shares, scaled, unit_rows
-from engine.ranking.top import stacked, strongest, top_products
+from engine.ranking.top import stacked, strongest, themselves, top_products
 from engine.swarm import SignedNetwork
 
 LEAST_LOANS = 3
@@ -90,7 +90,7 @@ def _tastes(profiles: csr_array, count: int, detail: float, seed: int, progress:
     parts = []
     for first in tracked(range(0, size, _BLOCK), portion(progress, 0, 0.7), "Finding readers who borrow alike"):
         rows = np.arange(first, min(first + _BLOCK, size), dtype=np.int32)
-        parts.append(top_products(telling[rows], by_term, count, Runs(np.arange(len(rows) + 1), rows)))
+        parts.append(top_products(telling[rows], by_term, count, themselves(rows)))
     alike = stacked(parts).to_matrix(size)
     alike = row_shares(csr_array(alike.maximum(alike.T)))
 

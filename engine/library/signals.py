@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from engine.library.loans import Loans
 from engine.library.network import rarity
 from engine.ranking.blend import Recipe
-from engine.ranking.histories import Histories, Runs
+from engine.ranking.histories import Histories
 from engine.ranking.holdout import Split, hide_last
 from engine.ranking.sequences import nearby_items
 from engine.ranking.signals import (
@@ -23,7 +23,7 @@ from engine.ranking.signals import (
     scaled,
     unit_rows,
 )
-from engine.ranking.top import strongest, top_products
+from engine.ranking.top import strongest, themselves, top_products
 
 _LINKS = 60
 _GAPS = 0.8 ** np.arange(1, 21)
@@ -35,7 +35,7 @@ _LATEST = partial(Histories.recent, decay=0.6, most=8)
 def _others(left: csr_array, right: csr_array, k: int) -> csr_array:
     """The strongest links of each book to other books."""
     size = left.shape[0]
-    return top_products(left, right, k, Runs(np.arange(size + 1), np.arange(size, dtype=np.int32))).to_matrix(size)
+    return top_products(left, right, k, themselves(np.arange(size))).to_matrix(size)
 
 
 def rp3beta(train: Histories, k: int = _LINKS) -> csr_array:

@@ -1,12 +1,13 @@
 """Who met which item, in order."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
+
+from engine.lazy import cached_property
 
 
 class Runs(NamedTuple):

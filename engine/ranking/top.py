@@ -49,6 +49,11 @@ def no_runs(rows: int) -> Runs:
     return Runs(np.zeros(rows + 1, np.int64), np.zeros(0, np.int32))
 
 
+def themselves(rows: np.ndarray) -> Runs:
+    """To exclude from each row of a product its own column, when both are about the same things."""
+    return Runs(np.arange(len(rows) + 1), rows.astype(np.int32))
+
+
 def top_products(left: csr_array, right: csr_array, k: int, excluded: Runs | None = None) -> Lists:
     """The `k` largest entries in each row of `left @ right`, whose weights must not be negative."""
     lists = empty_lists(left.shape[0], k)

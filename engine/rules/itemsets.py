@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 
 from engine import limits
 from engine.errors import InputError
+from engine.lazy import cached_property
 from engine.ranking.histories import Runs, starts_of
 from engine.rules.apriori import CHILDREN, COUNT, ITEM, PARENT, count_items, extend, renumbered
 

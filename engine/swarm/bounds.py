@@ -12,12 +12,12 @@ from scipy.sparse import csr_array, vstack
 
 from engine.compiled import compiled
 from engine.progress import Progress, silent
-from engine.settings import Spec
+from engine.settings import Setting
 from engine.swarm.graph import Graph, connected_parts, graph_of
 from engine.swarm.network import SignedNetwork
 from engine.wording import counted
 
-PROOF_ROUNDS = Spec(60, "Proof budget", "How many times the solver may run.", low=1, high=1_000)
+PROOF_ROUNDS = Setting(60, "Proof budget", "How many times the solver may run.", low=1, high=1_000)
 _MOST_CYCLES = 25_000
 _SOLVER_NODES = 200
 _LENGTHS = (3, 4, 6, 1 << 30)

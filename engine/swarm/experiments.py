@@ -14,12 +14,12 @@ import pandas as pd
 from engine import limits
 from engine.errors import InputError
 from engine.progress import Progress, silent
-from engine.settings import Spec
+from engine.settings import Setting
 from engine.swarm.network import SignedNetwork
 from engine.swarm.search import METHODS, rounds
 from engine.swarm.settings import SwarmSettings
 
-RUNS = Spec(30, "Runs", "Each run has its own seed.", low=1, high=200)
+RUNS = Setting(30, "Runs", "Each run has its own seed.", low=1, high=200)
 SWEEPABLE = ("inertia", "own_pull", "swarm_pull", "particles", "iterations")
 
 

@@ -1,18 +1,18 @@
 """A signed network, from an edge list or an adjacency matrix."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
+from engine.lazy import cached_property
 from engine.swarm.graph import Graph, graph_of
-from engine.tables import Reading, Source, Table, open_table
+from engine.tables import Reading, Reason, Source, Table, open_table
 from engine.tables.columns import by_value, ids, is_numeric, numbers, present, text
 from engine.tables.roles import candidates, recognise
-from engine.wording import quoted
+from engine.wording import quoted, say
 
 _SIGN_WORDS = {
     **dict.fromkeys(["+", "positive", "pos", "friend", "trust", "like", "ally", "正", "朋友"], 1.0),
@@ -57,18 +57,25 @@ class SignedNetwork:
         first, second = nodes.codes.astype(np.int64).reshape(2, -1)
         signs = np.sign(_ratings(table.cells[reading.columns["sign"]]) - neutral)
 
-        kept = reading.exclude(np.ones(len(signs), bool), (first < 0) | (second < 0), "rows that lack a node")
-        kept = reading.exclude(kept, ~(np.abs(signs) == 1), "rows with no sign, or a neutral one")
-        kept = reading.exclude(kept, first == second, "loops from a node to itself")
+        kept = reading.exclude(
+            np.ones(len(signs), bool), (first < 0) | (second < 0), Reason("incomplete", say("rows that lack a node"))
+        )
+        kept = reading.exclude(
+            kept, ~(np.abs(signs) == 1), Reason("neutral", say("rows with no sign, or a neutral one"))
+        )
+        kept = reading.exclude(kept, first == second, Reason("loop", say("loops from a node to itself")))
         size = len(nodes.categories)
         pairs, which = np.unique(
             (np.minimum(first, second) * size + np.maximum(first, second))[kept], return_inverse=True
         )
         votes = np.sign(np.bincount(which, signs[kept])).astype(np.int8)
-        reading.count("pairs whose signs cancel out", np.count_nonzero(votes[which] == 0))
-        reading.count("signs outvoted by the pair's other rows", np.count_nonzero(votes[which] == -signs[kept]))
+        reading.count(Reason("cancelled", say("pairs whose signs cancel out")), np.count_nonzero(votes[which] == 0))
         reading.count(
-            "repeats and reverses of an edge",
+            Reason("outvoted", say("signs outvoted by the pair's other rows")),
+            np.count_nonzero(votes[which] == -signs[kept]),
+        )
+        reading.count(
+            Reason("repeated-edge", say("repeats and reverses of an edge")),
             np.count_nonzero(votes[which] == signs[kept]) - np.count_nonzero(votes),
         )
         if not votes.any():
@@ -144,4 +151,4 @@ def _matrix_as_list(table: Table) -> Table:
     listed = (np.nan_to_num(ratings) != 0) | (rows[:, None] == columns)
     first, second = np.nonzero(listed)
     edges = pd.DataFrame({"source": rows[first], "target": columns[second], "sign": ratings[listed]})
-    return Table(edges, table.name, set_aside=table.set_aside)
+    return Table(edges, table.name, unused=table.unused)

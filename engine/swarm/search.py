@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine import limits
+from engine.lazy import cached_property
 from engine.progress import Progress, silent
 from engine.swarm.bounds import lower_bound
 from engine.swarm.graph import connected_parts, energy

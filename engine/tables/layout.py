@@ -11,8 +11,10 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
+from engine.tables.account import Reason
 from engine.tables.strings import as_series, trimmed
 from engine.tables.words import HEADER_WORDS, SUMMARY, plain
+from engine.wording import say
 
 Rows = list[list[str]]
 TOP_ROWS = 60
@@ -25,7 +27,7 @@ _UNIT = re.compile(r"[(\[（].*[)\]）]|[-%$€£¥]|m?s|min|h|[KM]B|pts|points|
 class Records(NamedTuple):
     cells: pd.DataFrame
     header_row: int | None
-    set_aside: dict[str, int]
+    unused: dict[Reason, int]
 
 
 class Header(NamedTuple):
@@ -136,8 +138,8 @@ def records(body: pd.DataFrame, header: Header) -> Records:
     empty = ~filled.any(axis=1)
     names = [name for name, keep in zip(headers, used, strict=True) if keep]
     kinds = {
-        "repeated headers": _repeated_headers(cells, names),
-        "rows of totals, units or notes": _summaries(cells, np.flatnonzero(~empty)),
+        Reason("repeated-header", say("repeated headers")): _repeated_headers(cells, names),
+        Reason("summary", say("rows of totals, units or notes")): _summaries(cells, np.flatnonzero(~empty)),
     }
     unwanted = np.logical_or.reduce([empty, *kinds.values()])
     if unwanted.any():

@@ -13,6 +13,7 @@ import pandas as pd
 
 from engine import limits
 from engine.errors import InputError
+from engine.tables.account import Reason
 from engine.tables.columns import typed
 from engine.tables.delimited import read_delimited
 from engine.tables.layout import Records, unique_names
@@ -46,7 +47,7 @@ class Table:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     header_row: int | None = None
-    set_aside: dict[str, int] = field(default_factory=dict)
+    unused: dict[Reason, int] = field(default_factory=dict)
 
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | pd.DataFrame | Table
@@ -113,14 +114,14 @@ def _parse(data: bytes, name: str, sheet: str | None, encoding: str | None, head
     records: Records
     if data.startswith((_ZIP, _OLD_EXCEL)):
         records, sheet, sheets = read_workbook(data, sheet, header_row)
-        return Table(records.cells, name, None, sheet, sheets, records.header_row, records.set_aside)
+        return Table(records.cells, name, None, sheet, sheets, records.header_row, records.unused)
     data, encoding = _as_utf8(data, encoding)
     if data.startswith(b"```"):  # copied from a chat or a README
         data = data.partition(b"\n")[2].rstrip().removesuffix(b"```")
     if not data or data.isspace():
         raise InputError("It is empty. Export it again.")
     records = read_json(data) if looks_like_json(data) else read_delimited(data, header_row)
-    return Table(records.cells, name, encoding, header_row=records.header_row, set_aside=records.set_aside)
+    return Table(records.cells, name, encoding, header_row=records.header_row, unused=records.unused)
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:

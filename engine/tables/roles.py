@@ -1,14 +1,15 @@
 """Which column plays which role, and the account of what was understood and set aside."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
+from engine.tables.account import Reading, Reason
 from engine.tables.columns import by_value, id_text, is_numeric, spread_sample, text
 from engine.tables.dates import dates_like, times
 from engine.tables.reading import Table
@@ -22,31 +23,6 @@ _KINDS = {
     "exams": ("a table of marks", ("score",)),
 }
 _OTHER_TIMES = re.compile("due|return|renew|birth|publi|expir|run|exec|还|還|出版|出生|运行|耗时")
-
-
-@dataclass
-class Reading:
-    """What a loader understood: each role's column, and every row set aside with its reason.
-
-    Ids are listed only in `people`, so that all the rest can be shared.
-    """
-
-    rows: int
-    columns: dict[str, str]
-    system: str | None = None
-    set_aside: dict[str, int] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    people: dict[str, tuple[str, ...]] = field(default_factory=dict)
-
-    def count(self, reason: str, rows: int | np.integer) -> None:
-        if rows:
-            self.set_aside[reason] = self.set_aside.get(reason, 0) + int(rows)
-
-    def exclude(self, kept: np.ndarray, unwanted: Any, reason: str) -> np.ndarray:
-        """The mask `kept` without the unwanted rows, which are counted."""
-        unwanted = np.asarray(unwanted, dtype=bool)
-        self.count(reason, np.count_nonzero(kept & unwanted))
-        return kept & ~unwanted
 
 
 def system_of(table: Table) -> dict[str, Any]:
@@ -100,8 +76,8 @@ def recognise(table: Table, named: Mapping[str, str | None], required: Collectio
         raise _missing_role(table, missing[0], required)
     if len({columns[role] for role in required}) < len(required):
         raise InputError(f"One column cannot be both the {' and the '.join(required)}. Choose another.")
-    rows = len(table.cells) + sum(table.set_aside.values())
-    return Reading(rows, columns, system.get("name"), dict(table.set_aside))
+    rows = len(table.cells) + sum(table.unused.values())
+    return Reading(rows, columns, system.get("name"), unused=Counter(table.unused))
 
 
 def _time_columns(table: Table, taken: Collection[str]) -> list[str]:
@@ -147,7 +123,9 @@ def real_records(table: Table, reading: Reading) -> np.ndarray:
         for rule in system.get(action, []):
             if header := headers.get(plain(rule["column"])):
                 listed = matches(table.cells[header], rule["values"])
-                kept = reading.exclude(kept, listed if action == "drop" else ~listed, rule["reason"])
+                kept = reading.exclude(
+                    kept, listed if action == "drop" else ~listed, Reason(rule["column"], rule["reason"])
+                )
     return kept
 
 

@@ -1,11 +1,24 @@
-"""Comparing words as people type them, and the vocabulary of headers and cells."""
+"""Comparing words as people type them, and the vocabulary of headers and cells.
+
+Every file in `vocabulary/` may hold `[roles]`, the headers of each role, likeliest first; `[words]`, named lists of
+what cells and headers may say; `[patterns]`, named regular expressions; and `[[systems]]`, the exports that are known.
+"""
 
 import re
 import tomllib
 import unicodedata
 from importlib.resources import files
+from typing import Any
 
-_vocabulary = tomllib.loads((files("engine.tables") / "vocabulary.toml").read_text(encoding="utf-8"))
+_FILES = [
+    tomllib.loads(path.read_text(encoding="utf-8"))
+    for path in sorted((files("engine.tables") / "vocabulary").iterdir(), key=lambda path: path.name)
+]
+
+
+def vocabulary(section: str) -> dict[str, Any]:
+    """One section of the vocabulary, from all its files."""
+    return {name: entry for file in _FILES for name, entry in file.get(section, {}).items()}
 
 
 def plain(text: object) -> str:
@@ -17,12 +30,21 @@ def plain(text: object) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(text)).casefold())
 
 
-ROLE_HEADERS = {role: [plain(word) for word in words] for role, words in _vocabulary["roles"].items()}
-HEADER_WORDS = frozenset(word for words in ROLE_HEADERS.values() for word in words if len(word) > 1)
-MISSING = frozenset(_vocabulary["cells"]["missing"])
-NO_ID = frozenset(_vocabulary["cells"]["no_id"])
-SUMMARY = frozenset(plain(word) for word in _vocabulary["cells"]["summary"])
-SYSTEMS = _vocabulary["systems"]
+def words(name: str) -> frozenset[str]:
+    """A named list of words, as `plain` writes them."""
+    return frozenset(map(plain, vocabulary("words")[name]))
+
+
+def pattern(name: str) -> re.Pattern[str]:
+    return re.compile(vocabulary("patterns")[name])
+
+
+ROLE_HEADERS = {role: [plain(word) for word in headers] for role, headers in vocabulary("roles").items()}
+HEADER_WORDS = frozenset(word for headers in ROLE_HEADERS.values() for word in headers if len(word) > 1)
+MISSING = frozenset(vocabulary("words")["missing"])
+NO_ID = frozenset(vocabulary("words")["no_id"])
+SUMMARY = words("summary")
+SYSTEMS = [system for file in _FILES for system in file.get("systems", [])]
 
 _ID_ENDING = re.compile(
     r"(?i:(^|[\W_])(id|ids|uid|pid|isbn|key|barcode|phone|mobile|email|ip)\W*$)|[a-z](ID|Id)$"

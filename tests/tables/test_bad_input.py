@@ -18,7 +18,7 @@ from tests.support import FILES, ROOT, file, need, sample
 from tests.tables.test_reading import workbook
 
 LOADERS = [read_table, judge.load_submissions, library.load_loans, exams.prepare, SignedNetwork.from_edges]
-ORIGINALS = [path.read_bytes() for path in sorted(FILES.glob("*/*"))] + [b"source,target,sign\na,b,1\nb,c,-\n"]
+ORIGINALS = [path.read_bytes() for path in sorted(FILES.glob("*/*.*"))] + [b"source,target,sign\na,b,1\nb,c,-\n"]
 AWKWARD = [
     "",
     "NA",

@@ -76,7 +76,8 @@ def test_chinese_encodings(text, encoding):
 
 def test_rows_that_are_set_aside_are_counted():
     table = open_table(FILES / "grades" / "chinese-workbook.xlsx")
-    assert (table.sheet, table.header_row, table.set_aside) == ("成绩", 3, {"rows of totals, units or notes": 1})
+    assert (table.sheet, table.header_row) == ("成绩", 3)
+    assert {reason.id: rows for reason, rows in table.unused.items()} == {"summary": 1}
 
 
 def test_sheet_encoding_and_header_row_can_be_chosen():

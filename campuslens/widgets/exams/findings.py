@@ -11,7 +11,7 @@ from campuslens.widgets import results
 from campuslens.widgets.controls import Choices
 from campuslens.widgets.intake import Loaded
 from campuslens.widgets.text import caption
-from engine.exams import Cohort, Study
+from engine.exams import Analysis, Cohort
 from engine.exams.outline import Branch, Outline
 from engine.wording import counted
 
@@ -36,14 +36,14 @@ def _deepest(root: Branch, most_boxes: int) -> int:
     return max(1, *fitting)
 
 
-def _draw(study: Study, title: str, root: Branch, depth: int, rule_count: int | None) -> None:
+def _draw(study: Analysis, title: str, root: Branch, depth: int, rule_count: int | None) -> None:
     if rule_count:
         st.subheader(f"{title}: {counted(rule_count, 'rule')}", anchor=False)
     with st.container(key=f"{'scrolling' if depth > 4 else 'fitted'} {title}"):
         st.graphviz_chart(tree_dot(boxes(study, root, depth)))
 
 
-def tree(study: Study, loaded: Loaded[Cohort]) -> None:
+def tree(study: Analysis, loaded: Loaded[Cohort]) -> None:
     choices, outline = loaded.choices, study.outline
     with st.container(horizontal=True, vertical_alignment="bottom"):
         root = choose_branch(choices, "Start from", "root", outline, width=420)
@@ -69,7 +69,7 @@ def tree(study: Study, loaded: Loaded[Cohort]) -> None:
         )
 
 
-def rules(study: Study, loaded: Loaded[Cohort]) -> None:
+def rules(study: Analysis, loaded: Loaded[Cohort]) -> None:
     table = words.rule_table(study)
     with st.container(height=430 if len(table) > 5 else "content", border=len(table) > 5):
         for rule in table.head(100).to_dict("records"):
@@ -97,7 +97,7 @@ def rules(study: Study, loaded: Loaded[Cohort]) -> None:
     results.table_download("All rules", "rules", lambda: table)
 
 
-def factors(study: Study, loaded: Loaded[Cohort]) -> None:
+def factors(study: Analysis, loaded: Loaded[Cohort]) -> None:
     st.subheader("Each factor on its own, strongest first", anchor=False)
     results.chart(words.factor_chart(study), "factors")
     st.caption(words.FACTORS_NOTE)
@@ -116,7 +116,7 @@ def factors(study: Study, loaded: Loaded[Cohort]) -> None:
     results.table_download("All factors", "factors", lambda: study.factors)
 
 
-def students(study: Study, loaded: Loaded[Cohort]) -> None:
+def students(study: Analysis, loaded: Loaded[Cohort]) -> None:
     table = study.table.reset_index(allow_duplicates=True)
     caption(f"The {len(table):,} students who have a result, as they were analysed.")
     results.users_table(table)

@@ -11,7 +11,7 @@ from campuslens.widgets.controls import page_choices
 from campuslens.widgets.exams.findings import choose_branch
 from campuslens.widgets.intake import Loaded
 from engine import InputError
-from engine.exams import Cohort, ExamSettings, Study
+from engine.exams import Analysis, Cohort, ExamSettings
 
 _MISSING = {
     "": "As the method does",
@@ -23,7 +23,7 @@ _CONFIDENCES, _MIN_LEAVES = (0.01, 0.05, 0.1, 0.25, 0.5), (2, 5, 10, 20, 40, 80)
 
 
 def method_controls() -> dict[str, Any]:
-    choices, specs = page_choices("exams"), ExamSettings.specs()
+    choices, specs = page_choices("exams"), ExamSettings.declared()
     paper = choices.widget(st.toggle, "Plain C4.5, as in the paper", "paper", False, help=specs["method"].help)
     settings = {
         "method": "paper" if paper else "tuned",
@@ -41,7 +41,7 @@ def method_controls() -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value not in (None, "")}
 
 
-def accuracy(study: Study, loaded: Loaded[Cohort]) -> None:
+def accuracy(study: Analysis, loaded: Loaded[Cohort]) -> None:
     scores, concern = study.scores, study.cohort.outcome.concern
     if scores is None:
         raise InputError("No student was held out, so there is no score. Raise the share of test rows.")
@@ -78,7 +78,7 @@ def accuracy(study: Study, loaded: Loaded[Cohort]) -> None:
         _sweep(study, loaded)
 
 
-def _sweep(study: Study, loaded: Loaded[Cohort]) -> None:
+def _sweep(study: Analysis, loaded: Loaded[Cohort]) -> None:
     with st.container(horizontal=True):
         grid = (
             loaded.choices.numbers("Confidences", "confidences", _CONFIDENCES),
@@ -100,7 +100,7 @@ def _sweep(study: Study, loaded: Loaded[Cohort]) -> None:
     st.caption("Five-fold cross-validation. Click a cell to apply it, or type its values under Expert settings.")
 
 
-def why_this_split(study: Study, loaded: Loaded[Cohort]) -> None:
+def why_this_split(study: Analysis, loaded: Loaded[Cohort]) -> None:
     branch = choose_branch(loaded.choices, "Among the students where", "node", study.outline)
     steps = loaded.memory.get(
         "Working out the split", (study.settings, branch.number), lambda _: study.working(branch.nodes[0])

@@ -7,11 +7,11 @@ from campuslens.widgets.intake import Loaded
 from campuslens.widgets.text import caption
 from campuslens.widgets.upload import uploaded_file
 from engine.errors import InputError
-from engine.exams import Cohort, Study
+from engine.exams import Analysis, Cohort
 from engine.wording import quoted
 
 
-def show(study: Study, loaded: Loaded[Cohort]) -> None:
+def show(study: Analysis, loaded: Loaded[Cohort]) -> None:
     if not study.has_finding:
         raise InputError("This tree has not been shown to beat guessing, so it cannot say who is at risk.")
     st.text(

@@ -31,7 +31,7 @@ Grid = tuple[tuple[float, ...], ...]
 
 def method_controls() -> tuple[dict[str, Any], judge.Protocol, bool]:
     """The paper's settings but for its thresholds, how it is tested, and whether RD's weights are learned."""
-    choices, specs = page_choices("problems"), judge.RuleSettings.specs()
+    choices, specs = page_choices("problems"), judge.RuleSettings.declared()
     st.caption("These change the heatmap and the rules. The recommendations need no settings.")
     unit = choices.select(
         "Period", "unit", ["solves", "days", "no cut"], help="Each period of a history is one basket."
@@ -43,7 +43,7 @@ def method_controls() -> tuple[dict[str, Any], judge.Protocol, bool]:
     method = {"period": period, **choices.settings(judge.RuleSettings, ["max_antecedent", "recent"])}
     learn = choices.widget(st.toggle, "Learn RD's weights", "learn", False, help="Choose ω1 on validation.")
     method["support_weight"] = choices.setting(specs["support_weight"], "support_weight", disabled=learn)
-    return method, judge.Protocol(**choices.settings(judge.Protocol, judge.Protocol.specs())), learn
+    return method, judge.Protocol(**choices.settings(judge.Protocol, judge.Protocol.declared())), learn
 
 
 @dataclass(frozen=True, eq=False)

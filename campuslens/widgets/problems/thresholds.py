@@ -22,7 +22,7 @@ _MEASURES = {
 
 
 def threshold_controls(study: ProblemStudy) -> judge.RuleSettings:
-    applied, choices, specs = study.applied(), study.loaded.choices, judge.RuleSettings.specs()
+    applied, choices, specs = study.applied(), study.loaded.choices, judge.RuleSettings.declared()
     choices.setting(specs["min_support"], "min_support", applied.min_support, step=0.005, width=150)
     choices.setting(specs["min_confidence"], "min_confidence", applied.min_confidence, width=150)
     return applied

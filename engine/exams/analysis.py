@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -16,6 +15,7 @@ from engine.exams.factors import pass_rates, rank_factors
 from engine.exams.modelling import Choice, ExamSettings, Trainer, paper_split
 from engine.exams.outline import Outline, outline_of
 from engine.exams.scores import Scores
+from engine.lazy import cached_property
 from engine.progress import Progress, portion, silent, tracked
 from engine.tables import Source, Table, open_table
 from engine.tables.roles import recognise
@@ -30,7 +30,7 @@ LEAST_STUDENTS, LEAST_OF_A_RESULT = 20, 4
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Analysis:
     """`rows` are the students whom the tree was grown on. `scores` is None if none could be held out."""
 
     cohort: Cohort
@@ -187,7 +187,7 @@ def analyse(
     *,
     progress: Progress = silent,
     **options: Any,
-) -> Study:
+) -> Analysis:
     """Learn what goes with passing. The options are those of `prepare` and of `ExamSettings`."""
     settings = ExamSettings(
         **{each.name: options.pop(each.name) for each in fields(ExamSettings) if each.name in options}
@@ -209,7 +209,7 @@ def analyse(
         tree = C45Classifier(min_leaf=len(rows)).fit(cohort.values, cohort.results)
     else:
         tree = trainer.classifier(rows, trainer.choose(rows))
-    return Study(cohort, settings, trainer, rows, tree, factors, scores, bool(beats_guessing))
+    return Analysis(cohort, settings, trainer, rows, tree, factors, scores, bool(beats_guessing))
 
 
 def _too_few(cohort: Cohort) -> bool:
