@@ -29,6 +29,14 @@ class Cohort:
     set_aside: Mapping[str, str]
     join: Join | None
     reading: Reading
+    parts: pd.DataFrame
+    names: pd.Series | None = None
+    classes: pd.Series | None = None
+
+    @property
+    def rows_are_students(self) -> bool:
+        """False where a student has several results, as in several courses or terms."""
+        return bool(self.people.max() + 1 == len(self.people))
 
     @property
     def results(self) -> pd.Series:
@@ -47,7 +55,7 @@ class Cohort:
 
     @property
     def is_pass_or_fail(self) -> bool:
-        return list(self.results.cat.categories) == [PASS, FAIL] and self.outcome.concern == FAIL
+        return list(self.results.cat.categories) == [PASS, FAIL] and self.outcome.concerns == (FAIL,)
 
     @property
     def verb(self) -> str:
@@ -63,7 +71,11 @@ def prepare(
     *,
     student: str | None = None,
     survey_key: str | None = None,
-    concern: str | None = None,
+    join_on: Mapping[str, Mapping[str, str]] | None = None,
+    course: str | None = None,
+    attempt: str | None = None,
+    lower_is_better: bool | None = None,
+    concern: str | Collection[str] | None = None,
     keep: Collection[str] = (),
     drop: Collection[str] = (),
     categories: Mapping[str, bool] | None = None,
@@ -122,16 +134,11 @@ def prepare(
             )
         factors[name] = factor.banded(cuts[name]) if name in cuts else factor.merging(merged.get(name, {}))
         values[name] = factors[name].read(cells[name]) if name in cuts or name in merged else column
-    if not factors:
-        reasons = "; ".join(f"{quoted([name])}: {reason}" for name, reason in list(set_aside.items())[:6])
-        raise InputError(
-            f"No column of {table.name} is left to explain the result ({reasons or 'it has no other'}). "
-            "Add a survey, or columns such as attendance or earlier marks."
-        )
     students = student_ids(table, reading.columns.get("student"))[kept]
     if repeats := int(students.dropna().duplicated().sum()):
         reading.notes.append(f"{repeats:,} rows repeat an earlier student id. Each counts as a student.")
-    return Cohort(pd.DataFrame(values).set_axis(students), factors, outcome, set_aside, join, reading)
+    known = pd.DataFrame(values, cells.index).set_axis(students)
+    return Cohort(known, factors, outcome, set_aside, join, reading, known[[]])
 
 
 def with_survey(

@@ -1,5 +1,6 @@
 """Which column is the result, and who passed."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -54,21 +55,24 @@ _SCALES = [(1, 0.6), (5, 3), (10, 6), (20, 10), (110, 60), (150, 90)]
 
 
 class Outcome(NamedTuple):
-    """`results` is missing where a student has none. `concern` is the result to watch for."""
+    """`results` is missing where a student has none. `concerns` are the results that are watched for together."""
 
     column: str
     results: pd.Series
-    concern: str
+    concerns: tuple[str, ...]
     scores: pd.Series | None = None
     pass_mark: float | None = None
+    out_of: float | None = None
+    lower_is_better: bool = False
 
     @property
-    def concerns(self) -> tuple[str, ...]:
-        """The results that are watched for together."""
-        return (self.concern,)
+    def concern(self) -> str:
+        return self.concerns[0]
 
 
-def outcome_of(table: Table, target: str | None, pass_mark: float | None, concern: str | None) -> Outcome:
+def outcome_of(
+    table: Table, target: str | None, pass_mark: float | None, concern: str | Collection[str] | None
+) -> Outcome:
     column = find_column(table, target) if target else likeliest_target(table)
     cells = table.cells[column]
     scores = numbers(cells)
@@ -117,10 +121,10 @@ def _from_scores(column: str, scores: pd.Series, pass_mark: float | None) -> Out
         )
     codes = np.where(scores.isna(), -1, scores < pass_mark)
     results = pd.Series(pd.Categorical.from_codes(codes, [PASS, FAIL]))
-    return Outcome(column, results, FAIL, scores, float(pass_mark))
+    return Outcome(column, results, (FAIL,), scores, float(pass_mark))
 
 
-def _from_words(column: str, results: pd.Series, concern: str | None) -> Outcome:
+def _from_words(column: str, results: pd.Series, concern: str | Collection[str] | None) -> Outcome:
     results = results.cat.remove_categories([word for word in results.cat.categories if plain(word) in _ABSENT])
     words = {word: plain(word) for word in results.cat.categories}
     if len(words) > limits.OUTCOMES.most:
@@ -140,7 +144,8 @@ def _from_words(column: str, results: pd.Series, concern: str | None) -> Outcome
             f"Every student has the same result in {quoted([column])} ({quoted(counts.index) or 'none'}), so there is "
             "nothing to tell apart. Choose another column, or add more students."
         )
-    if concern is not None and concern not in counts.index:
-        raise InputError(f"No student has the result {quoted([concern])}. The results are {quoted(counts.index)}.")
+    concerns = (concern,) if isinstance(concern, str) else tuple(concern or ())
+    if unknown := [each for each in concerns if each not in counts.index]:
+        raise InputError(f"No student has the result {quoted(unknown)}. The results are {quoted(counts.index)}.")
     worrying = [word for word in counts.index if plain(word) in _WORRYING - flags]
-    return Outcome(column, results, concern or (worrying[0] if worrying else counts.idxmin()))
+    return Outcome(column, results, concerns or tuple(sorted(worrying)) or (counts.idxmin(),))

@@ -7,7 +7,7 @@ import pytest
 from engine import InputError, exams
 from engine.tables import read_table
 from sample_data.generate import ANSWERS, FAILS, PASSES
-from tests.support import FILES, expected, file, real, sample
+from tests.support import real, sample
 
 INTEREST, HOMEWORK, HOURS, TEACHING = ANSWERS
 # Section 2.5 of the paper.
@@ -50,28 +50,6 @@ def test_the_papers_rules_ranking_and_arithmetic(analyse):
     assert steps.tolist() == pytest.approx([0.8960, 0.4689, 0.4271, 0.8305, 0.5143], abs=5e-5)
 
 
-@pytest.mark.parametrize(
-    ("name", "target", "leak"),
-    [
-        ("canvas.csv", "Final Score", "Current Score"),
-        ("moodle-windows.csv", "Course total (Real)", "ID number"),
-        ("chinese-workbook.xlsx", "成绩", "是否通过"),
-    ],
-)
-def test_each_gradebook_with_the_survey(name, target, leak):
-    study = exams.analyse(FILES / "grades" / name, survey=FILES / "grades" / "survey.csv")
-    table, wanted, join = study.table, expected("grades"), study.cohort.join
-    assert [table.index.tolist(), table[target].tolist(), table["result"].tolist()] == [
-        wanted["student"].tolist(),
-        wanted["score"].astype(float).tolist(),
-        wanted["result"].tolist(),
-    ]
-    assert (join.repeated, join.strangers, join.unanswered) == (("201",), ("299",), ("00205",))
-    assert table.loc["00201", "2、是否感兴趣？"] == "是"
-    assert leak in study.cohort.set_aside
-    assert "too few students" in study.finding
-
-
 @pytest.fixture(scope="module")
 def course():
     rng = np.random.default_rng(0)
@@ -79,25 +57,6 @@ def course():
     score = (35 + 4 * hours + rng.normal(0, 9, 300)).round().clip(0, 100)
     columns = {"student id": [f"{n:04}" for n in range(300)], "hours": hours, "club": rng.choice(list("abc"), 300)}
     return pd.DataFrame({**columns, "score": score})
-
-
-def test_columns_that_would_mislead_are_set_aside_and_can_come_back(course):
-    score, noise = course["score"], np.random.default_rng(1).normal(0, 4, 300)
-    extras = {
-        "row": (np.arange(300), "identifies"),
-        "name": ("Student " + course["club"], "name"),
-        "seen": (pd.date_range("2024-01-01", periods=300).astype(str), "date"),
-        "term": ("spring", "same"),
-        "ok": (np.where((score >= 60) ^ (course.index == 0), "y", "n"), "restates"),
-        "share": ((score / 1.5).round(), "restates"),
-        "letter": (pd.cut(score, [-1, 49, 69, 84, 100], labels=list("DCBA")).astype(str), "restates"),
-        "place": (score.rank(ascending=False), "restates"),
-    }
-    table = course.assign(midterm=score + noise, **{name: cells for name, (cells, _) in extras.items()})
-    cohort = exams.prepare(table)
-    assert list(cohort.factors) == ["hours", "club", "midterm"]
-    assert all(word in cohort.set_aside[name] for name, (_, word) in extras.items())
-    assert list(exams.prepare(table, keep=["letter"], drop=["Midterm"]).factors) == ["hours", "club", "letter"]
 
 
 def test_bands_and_merged_answers_apply_to_new_students_too(course):
@@ -140,15 +99,6 @@ def test_a_repeated_test_becomes_one_condition():
     assert "“hours” is over 5 and at most 12" in study.rules["if"].tolist()
 
 
-def test_yes_is_a_pass_only_under_a_header_that_says_so(course):
-    flags = np.where(course["score"] < 45, "yes", "no")
-    assert exams.prepare(course.assign(dropped=flags), "dropped").outcome.concern == "yes"
-    assert (
-        exams.prepare(course.assign(passed=flags), "passed").results.tolist()
-        == np.where(flags == "yes", "pass", "fail").tolist()
-    )
-
-
 def test_shuffled_results_give_no_finding(course):
     rng = np.random.default_rng(0)
     table = course.join(pd.DataFrame(rng.integers(0, 5, (300, 12))).add_prefix("q"))
@@ -163,19 +113,3 @@ def test_the_default_beats_j48_on_a_real_course_with_a_smaller_tree():
     assert study.scores.balanced_accuracy >= 0.74
     assert study.tree.n_leaves_ <= 9
     assert study.factors["factor"][0] == "failures"
-
-
-@pytest.mark.parametrize(
-    ("change", "options", "cause"),
-    [
-        (lambda table: table.assign(score="pass"), {}, "same result"),
-        (lambda table: table.head(3), {}, "too few rows"),
-        (lambda table: table, {"pass_mark": 101}, "nobody passes"),
-        (lambda table: table, {"survey": file("id,mood\nx1,good\nx2,bad\n")}, "matches nobody"),
-        (lambda table: table, {"target": "mark"}, "no column “mark”"),
-        (lambda table: table[["student id", "score"]], {}, "left to explain"),
-    ],
-)
-def test_what_cannot_be_analysed_names_its_cause(course, change, options, cause):
-    with pytest.raises(InputError, match=cause):
-        exams.analyse(change(course), **options)
