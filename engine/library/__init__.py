@@ -1,18 +1,26 @@
 """Who reads alike: communities and suggestions from a library's loans."""
 
-from engine.library.communities import Communities, CommunitySettings, communities
-from engine.library.description import describe, membership, reading_lists
-from engine.library.evaluation import compare, reality_check
+from engine.library.communities import GROUP_CHOICES, Communities, CommunitySettings, communities
+from engine.library.description import READING_LISTS, UNPLACED, describe, membership, reading_lists
+from engine.library.evaluation import compare
+from engine.library.findings import RealityCheck, finding, reality_check
 from engine.library.loans import Loans, load_loans, read_loans
+from engine.library.privacy import FEWEST_READERS
 from engine.library.recommender import recommend
 
 __all__ = [
+    "FEWEST_READERS",
+    "GROUP_CHOICES",
+    "READING_LISTS",
+    "UNPLACED",
     "Communities",
     "CommunitySettings",
     "Loans",
+    "RealityCheck",
     "communities",
     "compare",
     "describe",
+    "finding",
     "load_loans",
     "membership",
     "read_loans",

@@ -1,18 +1,20 @@
 """Readers' communities: the swarm's partition of their signed network."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from engine.errors import InputError
 from engine.lazy import cached_property
+from engine.library.content import Terms
 from engine.library.loans import Loans, LoanSource, loans_of
 from engine.library.network import Grain, ReaderNetwork, reader_network
 from engine.progress import Progress, portion, silent
 from engine.ranking.histories import Histories
 from engine.settings import SEED, Settings, setting
 from engine.swarm import Partition, partition
+from engine.wording import say
 
 _GRAINS = {
     "far fewer": Grain(apart=-0.1, detail=0.25),
@@ -21,22 +23,30 @@ _GRAINS = {
     "more": Grain(apart=0.6, detail=1.7),
     "far more": Grain(apart=0.8, detail=3),
 }
+GROUP_CHOICES = {
+    "far fewer": say("Far fewer"),
+    "fewer": say("Fewer"),
+    "usual": say("Usual"),
+    "more": say("More"),
+    "far more": say("Far more"),
+}
 
 
 @dataclass(frozen=True)
 class CommunitySettings(Settings):
     groups: str = setting(
-        "usual", "Number of groups", "Fewer, broader groups or more, narrower ones.", choices=tuple(_GRAINS)
+        "usual", say("Number of groups"), say("Fewer, broader groups or more, narrower ones."), choices=tuple(_GRAINS)
     )
     seed: int = SEED.field()
 
 
 @dataclass(frozen=True, eq=False)
-class Communities:
-    loans: Loans
+class Grouping:
+    """The communities in some histories, which may be a training set or a shuffle."""
+
+    people: Histories
     placed: ReaderNetwork
     partition: Partition
-    settings: CommunitySettings
 
     @property
     def count(self) -> int:
@@ -55,7 +65,7 @@ class Communities:
     @cached_property
     def of_readers(self) -> np.ndarray:
         """The community of every reader by number; -1 for the unplaced."""
-        groups = np.full(len(self.loans.histories.users), -1)
+        groups = np.full(len(self.people.users), -1)
         groups[self.placed.readers] = self.partition.communities
         return groups
 
@@ -73,20 +83,37 @@ class Communities:
         return self.loyalty < 0.6
 
 
+@dataclass(frozen=True, eq=False)
+class Communities(Grouping):
+    """The communities in all of a library's loans."""
+
+    loans: Loans
+    settings: CommunitySettings
+
+
 def communities(
-    loans: LoanSource, seed: int = SEED.default, *, progress: Progress = silent, **settings: Any
+    loans: LoanSource, seed: int = SEED.default, *, groups: str = CommunitySettings.groups, progress: Progress = silent
 ) -> Communities:
-    """Group the readers who read alike. The settings are those of `CommunitySettings`."""
+    """Group the readers who read alike. `groups` is one of `GROUP_CHOICES`."""
+    settings = CommunitySettings(groups, seed)
     loans = loans_of(loans)
-    return communities_in(loans, loans.people, CommunitySettings(seed=seed, **settings), progress)
+    found = grouping(loans.people, loans.terms, settings, progress)
+    return Communities(found.people, found.placed, found.partition, loans, settings)
 
 
-def communities_in(loans: Loans, people: Histories, settings: CommunitySettings, progress: Progress) -> Communities:
-    """Communities from some of the loans only, such as a training set."""
-    placed = reader_network(people, loans.terms, _GRAINS[settings.groups], settings.seed, portion(progress, 0, 0.6))
+def grouping(people: Histories, terms: Terms, settings: CommunitySettings, progress: Progress) -> Grouping:
+    placed = reader_network(people, terms, _GRAINS[settings.groups], settings.seed, portion(progress, 0, 0.6))
     # The work is bounded: a large network gets fewer rounds, and needs no more, for it is never rugged.
     rounds = int(np.clip(1_500_000 // len(placed.network.signs), 4, 25))
     result = partition(
         placed.network, particles=4, iterations=rounds, seed=settings.seed, progress=portion(progress, 0.6, 1)
     )
-    return Communities(loans, placed, result, settings)
+    return Grouping(people, placed, result)
+
+
+def groups_in(people: Histories, terms: Terms, settings: CommunitySettings, progress: Progress) -> np.ndarray:
+    """Each reader's community, or -1. Loans too thin for groups can still give recommendations."""
+    try:
+        return grouping(people, terms, settings, progress).of_readers
+    except InputError:
+        return np.full(len(people.users), -1)

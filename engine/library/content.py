@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
+from engine.ranking.histories import Histories
 from engine.tables.columns import text
 from engine.tables.words import vocabulary
 
@@ -21,6 +22,11 @@ class Terms(NamedTuple):
     matrix: csr_array
     kinds: np.ndarray
     labels: np.ndarray
+
+
+def terms_among(books: pd.DataFrame, histories: Histories) -> Terms:
+    """The terms of the books that are lent in these histories. No other book has any, or counts towards one."""
+    return terms_of(books[histories.popularity > 0].reindex(books.index))
 
 
 def terms_of(books: pd.DataFrame) -> Terms:

@@ -5,10 +5,19 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from engine.library.communities import Communities
+from engine.library.network import LEAST_LOANS
+from engine.library.privacy import FEWEST_READERS
 from engine.ranking.signals import one_hot
 from engine.ranking.top import Lists, top_products
 from engine.tables.words import plain
+from engine.wording import say, together
 
+READING_LISTS = {"favourite": say("Favourites"), "seldom lent": say("Would suit them, but seldom lent")}
+UNPLACED = {
+    "few-books": say("Fewer than {least} books", least=LEAST_LOANS),
+    "unlike": say("Too little in common with other readers"),
+    "not-a-person": say("Set aside as not one person"),
+}
 _NAMING = {"subject": 1.0, "shelf": 1.2, "author": 0.8}
 _NAME_LENGTH = 44
 
@@ -22,14 +31,18 @@ def _distinctive(
     cells, sizes = counts.tocoo(), members.sum(axis=0)
     share = cells.data / sizes[cells.row]
     lift = share / (counts.sum(axis=0)[cells.col] / sizes.sum())
-    scores = share * np.maximum(np.log(lift), 1e-3) * np.where(cells.data > 1, 1, 0.01)
+    scores = share * np.maximum(np.log(lift), 1e-3) * (cells.data >= FEWEST_READERS)
     scores *= np.broadcast_to(weights, counts.shape[1])[cells.col]
     matrix = csr_array((scores, (cells.row, cells.col)), shape=counts.shape)
+    matrix.eliminate_zeros()
     return top_products(one_hot(np.arange(found.count), found.count), matrix, k), counts
 
 
 def describe(found: Communities) -> pd.DataFrame:
-    """A row for each community: name, size, topics, signature books and departments."""
+    """A row for each community: name, size, topics, signature books and departments.
+
+    Each name, topic, book and department rests on at least `FEWEST_READERS` members.
+    """
     loans, terms = found.loans, found.loans.terms
     weights = pd.Series(terms.kinds).map(_NAMING).fillna(0).to_numpy(float)
     weights = weights * ~pd.Series(terms.labels, dtype="str").str.match(r"\d").to_numpy()  # dates name nothing
@@ -41,21 +54,36 @@ def describe(found: Communities) -> pd.DataFrame:
         topics = _unrepeated(terms.labels[[term for term in topic_lists.items[community] if term >= 0]].tolist())
         books = _unrepeated(loans.titles[[book for book in book_lists.items[community] if book >= 0]].tolist())
         departments = pd.Series() if loans.departments is None else loans.departments[found.labels.index[members]]
-        shares = departments.value_counts(normalize=True).head(3)
-        by_department = [f"{name} ({share:.0%})" for name, share in shares.items()]
-        name = _name(topics or (books if "title" in loans.books else by_department)) or f"Group {community + 1}"
+        by_department = _shares(departments)
+        is_mostly_known = 2 * departments.count() >= members.sum()
+        labels = topics or (books if "title" in loans.books else []) or (by_department if is_mostly_known else [])
+        name = _name(labels) if labels else say("Group {number}", number=community + 1)
+        if any(row["name"] == name for row in rows):
+            name = say("{name} ({number})", name=name, number=community + 1)
         rows.append(
             {
                 "community": community,
-                "name": f"{name} ({community + 1})" if any(row["name"] == name for row in rows) else name,
+                "name": name,
                 "readers": int(members.sum()),
                 "borderline": int(found.borderline[members].sum()),
                 "topics": "; ".join(topics[:8]),
                 "signature_books": "; ".join(books),
-                "departments": "; ".join(by_department),
+                "departments": together(by_department, "; "),
             }
         )
     return pd.DataFrame(rows)
+
+
+def _shares(departments: pd.Series) -> list[str]:
+    """The largest departments among a group's members. A percentage is given only if all are known."""
+    counts = departments.value_counts().sort_index().nlargest(3)
+    known = departments.count()
+    return [
+        say("{department} ({share:.0%})", department=name, share=count / known)
+        if known == len(departments)
+        else say("{department} ({count:,} of {known:,} known)", department=name, count=count, known=known)
+        for name, count in counts[counts >= FEWEST_READERS].items()
+    ]
 
 
 def _unrepeated(labels: list[str]) -> list[str]:
@@ -68,37 +96,52 @@ def _unrepeated(labels: list[str]) -> list[str]:
 
 
 def _name(labels: list[str]) -> str:
-    name = " · ".join(labels[:2])
-    name = name if len(name) <= _NAME_LENGTH else labels[0]
-    return name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 1] + "…"
+    name = together(labels[:2], " · ")
+    if len(name) <= _NAME_LENGTH:
+        return name
+    return labels[0] if len(labels[0]) <= _NAME_LENGTH else labels[0][: _NAME_LENGTH - 1] + "…"
+
+
+def why_unplaced(found: Communities) -> pd.Series:
+    """For every account, its key in `UNPLACED`; missing if it has a community."""
+    causes = [found.loans.hubs, found.people.lengths < LEAST_LOANS]
+    return pd.Series(np.select(causes, ["not-a-person", "few-books"], "unlike")).mask(found.of_readers >= 0)
 
 
 def membership(found: Communities) -> pd.DataFrame:
-    """A row for every reader. Those who could not be placed have no community."""
+    """A row for every account: its community and that `group`'s name, or else why it is `unplaced`."""
     loans = found.loans
     table = pd.DataFrame({"reader": loans.histories.users, "books": loans.histories.lengths})
     table["community"] = pd.Series(found.of_readers, dtype="Int64").mask(found.of_readers < 0)
     table["borderline"] = np.isin(np.arange(len(table)), found.placed.readers[found.borderline])
-    return table if loans.departments is None else table.assign(department=loans.departments.array)
+    if loans.departments is not None:
+        table["department"] = loans.departments.array
+    names = describe(found)["name"].array.take(found.of_readers, allow_fill=True)
+    causes = why_unplaced(found)
+    return table.assign(group=names, unplaced=causes, why_unplaced=causes.map(UNPLACED))
 
 
 def reading_lists(found: Communities, recommendations: pd.DataFrame, length: int = 15) -> pd.DataFrame:
-    """For each community, its favourites, and seldom-lent books that suit its members."""
+    """For each community, its favourites, and seldom-lent books that suit its members.
+
+    `members_who_borrowed` is missing below `FEWEST_READERS`, and a smaller community has no lists.
+    """
     loans = found.loans
     favourites, borrowers = _distinctive(found, loans.people.matrix(), length)
     groups = found.of_readers[loans.histories.users.get_indexer(recommendations["reader"])]
     books = loans.histories.items.get_indexer(recommendations["book"])
-    popularity = loans.people.popularity
-    wanted = (groups >= 0) & (popularity[books] <= np.median(popularity))
+    popularity, sizes = loans.people.popularity, np.bincount(found.partition.communities)
+    wanted = (groups >= 0) & (sizes[groups] >= FEWEST_READERS) & (popularity[books] <= np.median(popularity))
     appeal = csr_array((recommendations["score"][wanted], (groups[wanted], books[wanted])), shape=borrowers.shape)
     overlooked = top_products(one_hot(np.arange(found.count), found.count), appeal, length)
 
     parts = []
-    for kind, lists in (("favourite", favourites), ("seldom lent", overlooked)):
+    for kind, lists in zip(READING_LISTS, (favourites, overlooked), strict=True):
         community, rank = np.nonzero(lists.items >= 0)
         listed = lists.items[community, rank]
         part = pd.DataFrame({"community": community, "list": kind, "rank": rank + 1})
         part = part.join(loans.books.iloc[listed].filter(["title", "author"]).reset_index(names="book"))
-        members = np.array([borrowers[cell] for cell in zip(community, listed, strict=True)], int)
-        parts.append(part.assign(members_who_borrowed=members, all_who_borrowed=popularity[listed]))
+        members = pd.Series([int(borrowers[cell]) for cell in zip(community, listed, strict=True)], dtype="Int64")
+        part["members_who_borrowed"] = members.mask(members < FEWEST_READERS)
+        parts.append(part.assign(all_who_borrowed=popularity[listed]))
     return pd.concat(parts).sort_values(["community", "list", "rank"], ignore_index=True)

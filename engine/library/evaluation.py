@@ -1,71 +1,65 @@
-"""Whether the groups are real, and how good the suggestions are."""
-
-from dataclasses import replace
-from functools import cache
-from typing import NamedTuple
+"""How good the suggestions are, beside simpler methods."""
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
-from engine.library.communities import Communities, CommunitySettings, communities_in
+from engine.library.communities import CommunitySettings, groups_in
+from engine.library.content import terms_among
 from engine.library.loans import LoanSource, loans_of
-from engine.library.recommender import BOOKS, fit, groups_in, shared_out
-from engine.library.signals import community_favourites, last_fifth, rp3beta, user_neighbours
+from engine.library.recommender import BOOKS, fit, shared_out
+from engine.library.signals import LEAST_SCORED, community_favourites, last_fifth, rp3beta, user_neighbours
 from engine.progress import Progress, portion, silent
 from engine.ranking import metrics
 from engine.ranking.histories import Histories
 from engine.ranking.signals import Linked, Signal, most_popular
 from engine.ranking.top import Lists
 from engine.settings import SEED
+from engine.wording import say
 
 
-class RealityCheck(NamedTuple):
-    """The share of frustrated edges, on the real loans and with the books dealt out at random."""
-
-    real: float
-    shuffled: tuple[float, ...]
-
-    @property
-    def groups_are_real(self) -> bool:
-        return self.real < 0.85 * min(self.shuffled)
-
-
-def reality_check(found: Communities, progress: Progress = silent) -> RealityCheck:
-    """Shuffled loans give groups too, only less clean ones. Small files vary more, so get more shuffles."""
-    people, rng = found.loans.people, np.random.default_rng(found.settings.seed)
-    shuffles = int(np.clip(50_000 // len(people.events), 1, 5))
-    shares = []
-    for number in range(shuffles):
-        dealt = replace(people, events=rng.permutation(people.events))
-        dealt = dealt.where(~pd.MultiIndex.from_arrays([dealt.owners, dealt.events]).duplicated())
-        part = portion(progress, number / shuffles, (number + 1) / shuffles, "Comparing with shuffled loans")
-        shares.append(communities_in(found.loans, dealt, found.settings, part).frustration)
-    return RealityCheck(found.frustration, tuple(shares))
-
-
-def compare(loans: LoanSource, seed: int = SEED.default, progress: Progress = silent) -> pd.DataFrame:
+def compare(
+    loans: LoanSource, seed: int = SEED.default, *, groups: str = CommunitySettings.groups, progress: Progress = silent
+) -> pd.DataFrame:
     """Hide each reader's last fifth, recommend ten books, and score each method with 95% intervals."""
-    loans, settings = loans_of(loans), CommunitySettings(seed=seed)
+    settings = CommunitySettings(groups, seed)
+    loans = loans_of(loans)
     split = last_fifth(loans.people)
     if not len(split.scored):
-        raise InputError("No reader has borrowed 5 or more books, so nothing can be hidden and scored.")
+        raise InputError(
+            say(
+                "No reader has borrowed {least} or more books, so nothing can be hidden and scored.", least=LEAST_SCORED
+            )
+        )
+    return metrics.compare(methods(split.train, loans.books, settings), split, BOOKS, seed, progress)
 
-    @cache
-    def groups() -> np.ndarray:
-        return groups_in(loans, split.train, settings, lambda _, doing: progress(0.15, doing))
 
-    def default(with_groups: bool, part: Progress) -> Signal:
-        blend = fit(loans, split.train, (groups(), settings) if with_groups else None, portion(part, 0, 0.6))
-        items, scores = shared_out(blend, split.train, BOOKS, portion(part, 0.6, 1))
-        return lambda queries, k: Lists(items[split.scored], scores[split.scored])
+def methods(train: Histories, books: pd.DataFrame, settings: CommunitySettings) -> metrics.Methods:
+    """The methods that are compared. They know only `train`, and only the books that are lent in it."""
+    terms = terms_among(books, train)
+    found: list[np.ndarray] = []
 
-    methods: metrics.Methods = {
-        metrics.POPULAR: lambda train, _: most_popular(train),
-        "Community favourites": lambda train, _: community_favourites(loans, train, groups()),
-        "User-kNN": lambda train, _: user_neighbours(train),
-        "RP3beta": lambda train, _: Linked(Histories.matrix, rp3beta(train, 200)),
-        "Default without communities": lambda _, part: default(False, part),
-        metrics.DEFAULT: lambda _, part: default(True, part),
+    def groups(progress: Progress) -> np.ndarray:
+        if not found:
+            found.append(groups_in(train, terms, settings, progress))
+        return found[0]
+
+    def default(known: tuple[np.ndarray, CommunitySettings] | None, progress: Progress) -> Signal:
+        blend = fit(train, terms, known, portion(progress, 0, 0.6))
+
+        def rank(queries: Histories, k: int) -> Lists:
+            # Books are shared out among all readers, as they are in real use.
+            items, scores = shared_out(blend, train, k, portion(progress, 0.6, 1))
+            rows = train.users.get_indexer(queries.users)
+            return Lists(items[rows], scores[rows])
+
+        return rank
+
+    return {
+        metrics.POPULAR: lambda *_: most_popular(train),
+        "Community favourites": lambda _, part: community_favourites(train, groups(part)),
+        "User-kNN": lambda *_: user_neighbours(train),
+        "RP3beta": lambda *_: Linked(Histories.matrix, rp3beta(train, 200)),
+        "Default without communities": lambda _, part: default(None, part),
+        metrics.DEFAULT: lambda _, part: default((groups(part), settings), part),
     }
-    return metrics.compare(methods, split, BOOKS, seed, progress)

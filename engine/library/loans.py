@@ -1,14 +1,14 @@
 """From a library system's export to each reader's loans, a catalogue and a list of readers."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
 from engine.lazy import cached_property
-from engine.library.content import Terms, terms_of
+from engine.library.content import Terms, terms_among
 from engine.ranking.histories import Histories, oldest_first
 from engine.tables import Reading, Reason, Source, Table, open_table
 from engine.tables.columns import answers, ids
@@ -53,7 +53,7 @@ class Loans:
 
     @cached_property
     def terms(self) -> Terms:
-        return terms_of(self.books)
+        return terms_among(self.books, self.people)
 
     @cached_property
     def titles(self) -> pd.Index:
@@ -65,9 +65,34 @@ class Loans:
 LoanSource: TypeAlias = Source | Loans
 
 
-def load_loans(source: Source, **options: Any) -> pd.DataFrame:
+def load_loans(
+    source: Source,
+    *,
+    reader: str | None = None,
+    book: str | None = None,
+    time: str | None = None,
+    title: str | None = None,
+    author: str | None = None,
+    subject: str | None = None,
+    call_number: str | None = None,
+    department: str | None = None,
+    date_order: str | None = None,
+    details: Source | None = None,
+) -> pd.DataFrame:
     """Loans as reader, book, time and what is known of them, oldest first. See `read_loans` for options."""
-    return read_loans(source, **options).frame
+    return read_loans(
+        source,
+        reader=reader,
+        book=book,
+        time=time,
+        title=title,
+        author=author,
+        subject=subject,
+        call_number=call_number,
+        department=department,
+        date_order=date_order,
+        details=details,
+    ).frame
 
 
 def loans_of(source: LoanSource) -> Loans:

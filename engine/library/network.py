@@ -9,11 +9,13 @@ from sklearn.neighbors import NearestNeighbors
 
 from engine.errors import InputError
 from engine.library.content import Terms
+from engine.library.weights import weighted
 from engine.progress import Progress, portion, tracked
 from engine.ranking.histories import Histories
-from engine.ranking.signals import row_shares, scaled, unit_rows
+from engine.ranking.signals import row_shares, unit_rows
 from engine.ranking.top import stacked, strongest, themselves, top_products
 from engine.swarm import SignedNetwork
+from engine.wording import say, say_count
 
 LEAST_LOANS = 3
 _LEAST_READERS = 12
@@ -38,43 +40,45 @@ class ReaderNetwork(NamedTuple):
     tastes: np.ndarray
 
 
-def rarity(matrix: csr_array) -> np.ndarray:
-    """Each column's inverse document frequency."""
-    return np.log((1 + matrix.shape[0]) / (1 + np.bincount(matrix.indices, minlength=matrix.shape[1]))) + 0.01
-
-
 def placeable(people: Histories, terms: Terms) -> tuple[np.ndarray, csr_array]:
     """The readers with enough loans and something in common with another, and their tf-idf profiles."""
     readers = np.flatnonzero(people.lengths >= LEAST_LOANS)
     if len(readers) < _LEAST_READERS:
         raise InputError(
-            f"No groups can be found: only {len(readers)} readers have borrowed {LEAST_LOANS} or more books, and "
-            f"it takes {_LEAST_READERS}. Export a longer period, or check the reader column."
+            say_count(
+                "No groups can be found: only {count} reader has borrowed {books} or more books, and it takes "
+                "{readers}. Export a longer period, or check the reader column.",
+                "No groups can be found: only {count} readers have borrowed {books} or more books, and it takes "
+                "{readers}. Export a longer period, or check the reader column.",
+                len(readers),
+                books=LEAST_LOANS,
+                readers=_LEAST_READERS,
+            )
         )
     books = people.take(readers).matrix()
-    topics = books @ terms.matrix
-    topics.data = 1 + np.log(topics.data)
-    profiles = unit_rows(hstack([unit_rows(scaled(part, columns=rarity(part))) for part in (books, topics)], "csr"))
+    profiles = unit_rows(hstack([weighted(books), weighted(books @ terms.matrix)], "csr"))
     holders = np.bincount(profiles.indices, minlength=profiles.shape[1])
     # What everybody has borrowed is no more in common than what nobody else has.
     profiles = profiles[:, np.flatnonzero((holders >= 2) & (holders < len(readers)))]
     linked = np.flatnonzero(np.diff(profiles.indptr))
     if len(linked) < _LEAST_READERS:
         raise InputError(
-            "No groups can be found: readers hardly ever borrow the same book, unless everybody does. "
-            "Check that the book column names titles and not copies, or export a longer period."
+            say(
+                "No groups can be found: readers hardly ever borrow the same book, unless everybody does. "
+                "Check that the book column names titles and not copies, or export a longer period."
+            )
         )
     return readers[linked], unit_rows(profiles[linked])
 
 
 def reader_network(people: Histories, terms: Terms, grain: Grain, seed: int, progress: Progress) -> ReaderNetwork:
     """Friends are the nearest in taste. Enemies are far apart and share no book."""
-    progress(0, "Describing each reader")
+    progress(0, say("Describing each reader"))
     readers, profiles = placeable(people, terms)
     count = min(_NEIGHBOURS, max(2, len(readers) // 8))
     tastes = _tastes(profiles, count, grain.detail, seed, portion(progress, 0.05, 0.6))
     index = NearestNeighbors(n_neighbors=count + 1, algorithm="brute").fit(tastes)
-    blocks = tracked(range(0, len(tastes), _BLOCK), portion(progress, 0.6, 0.95), "Linking readers of like taste")
+    blocks = tracked(range(0, len(tastes), _BLOCK), portion(progress, 0.6, 0.95), say("Linking readers of like taste"))
     nearest = np.vstack([index.kneighbors(tastes[first : first + _BLOCK], return_distance=False) for first in blocks])
     friends = _pairs(np.repeat(np.arange(len(readers)), count + 1), nearest.ravel(), len(readers))
     enemies = _enemies(friends, tastes, people.take(readers).matrix(), grain.apart, seed)
@@ -88,13 +92,13 @@ def _tastes(profiles: csr_array, count: int, detail: float, seed: int, progress:
     size = profiles.shape[0]
     by_term, telling = strongest(csr_array(profiles.T), _READERS_A_TERM), strongest(profiles, 200)
     parts = []
-    for first in tracked(range(0, size, _BLOCK), portion(progress, 0, 0.7), "Finding readers who borrow alike"):
+    for first in tracked(range(0, size, _BLOCK), portion(progress, 0, 0.7), say("Finding readers who borrow alike")):
         rows = np.arange(first, min(first + _BLOCK, size), dtype=np.int32)
         parts.append(top_products(telling[rows], by_term, count, themselves(rows)))
     alike = stacked(parts).to_matrix(size)
     alike = row_shares(csr_array(alike.maximum(alike.T)))
 
-    progress(0.7, "Mapping tastes")
+    progress(0.7, say("Mapping tastes"))
     dimensions = min(round(detail * (16 if size < 10_000 else 32)), size // 4)
     if profiles.shape[1] <= dimensions:
         tastes = profiles.toarray()

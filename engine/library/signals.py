@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.library.loans import Loans
-from engine.library.network import rarity
+from engine.library.content import Terms
+from engine.library.weights import tf_idf, weighted
 from engine.ranking.blend import Recipe
 from engine.ranking.histories import Histories
 from engine.ranking.holdout import Split, hide_last
@@ -19,12 +19,13 @@ from engine.ranking.signals import (
     inverse,
     most_popular,
     neighbours,
+    one_hot,
     row_shares,
     scaled,
-    unit_rows,
 )
 from engine.ranking.top import strongest, themselves, top_products
 
+LEAST_SCORED = 5
 _LINKS = 60
 _GAPS = 0.8 ** np.arange(1, 21)
 # A loan's weight halves every 15 loans back.
@@ -48,55 +49,51 @@ def rp3beta(train: Histories, k: int = _LINKS) -> csr_array:
 
 def user_neighbours(train: Histories) -> Linked:
     """User-kNN: the 100 readers nearest by cosine on idf-weighted loans vote for their books."""
-    weights = rarity(train.matrix())
+    weights = tf_idf(train.matrix())
 
     def profile(readers: Histories) -> csr_array:
-        return unit_rows(scaled(readers.matrix(), columns=weights))
+        return csr_array(weights.transform(readers.matrix()))
 
     return neighbours(profile, profile(train), train.matrix(), 100)
 
 
-def _similar_books(loans: Loans, train: Histories) -> csr_array:
-    """Cosine on terms. Terms are weighed, and books are offered, from the training loans only."""
-    terms = scaled(loans.terms.matrix, rows=train.popularity > 0)
-    terms.eliminate_zeros()
-    holders = np.bincount(terms.indices, minlength=terms.shape[1])
-    weights = np.log((1 + np.count_nonzero(train.popularity)) / (1 + holders)) * (holders >= 2)
-    books = unit_rows(scaled(terms, columns=weights))
+def _similar_books(train: Histories, terms: Terms) -> csr_array:
+    """Cosine on the tf-idf of terms, among the books that are lent in `train`."""
+    lent = np.flatnonzero(train.popularity)
+    books = csr_array(one_hot(lent, len(train.items)).T @ weighted(terms.matrix[lent]))
     # Among equals the more borrowed book wins, and a very common term offers only its best books.
     by_term = strongest(csr_array(scaled(books, rows=1 + np.log1p(train.popularity) / 20).T), 300)
     return _others(books, by_term, _LINKS)
 
 
-def community_favourites(loans: Loans, train: Histories, groups: np.ndarray) -> Linked:
-    """`groups` gives each of the library's readers a community, or -1."""
-    readers = loans.histories.users
-    return favourites(train, groups[train.owners], lambda queries: groups[readers.get_indexer(queries.users)])
+def community_favourites(train: Histories, groups: np.ndarray) -> Linked:
+    """`groups` gives each reader of `train` a community, or -1."""
+    return favourites(train, groups[train.owners], lambda queries: groups[train.users.get_indexer(queries.users)])
 
 
 def _signals(
-    loans: Loans, similar: csr_array, groups_in: Callable[[Histories], np.ndarray] | None, train: Histories
+    similar: csr_array, groups_in: Callable[[Histories], np.ndarray] | None, train: Histories
 ) -> dict[str, Signal]:
     walks, together = rp3beta(train), row_shares(nearby_items(train, _GAPS, _GAPS, _LINKS))
     similar = scaled(similar, columns=train.popularity > 0)
     signals: dict[str, Signal] = {
         "walks": Linked(_LASTING, walks),
         "together": Linked(_LASTING, together),
-        "together lately": Linked(_LATEST, together),
+        "together-lately": Linked(_LATEST, together),
         "similar": Linked(_LASTING, similar),
-        "similar lately": Linked(_LATEST, similar),
+        "similar-lately": Linked(_LATEST, similar),
         "popular": most_popular(train),
     }
     if groups_in:
-        signals["community"] = community_favourites(loans, train, groups_in(train))
+        signals["community"] = community_favourites(train, groups_in(train))
     return signals
 
 
-def last_fifth(histories: Histories, least: int = 5) -> Split:
+def last_fifth(histories: Histories, least: int = LEAST_SCORED) -> Split:
     return hide_last(histories, np.where(histories.lengths >= least, np.maximum(histories.lengths // 5, 1), 0))
 
 
-def recipe(loans: Loans, train: Histories, groups_in: Callable[[Histories], np.ndarray] | None) -> Recipe:
+def recipe(train: Histories, terms: Terms, groups_in: Callable[[Histories], np.ndarray] | None) -> Recipe:
     priors = {"walks": 4, "together": 3, "similar": 5, "community": 1, "popular": 0.3}
-    signals = partial(_signals, loans, _similar_books(loans, train), groups_in)
+    signals = partial(_signals, _similar_books(train, terms), groups_in)
     return Recipe(signals, priors, lambda histories: [last_fifth(histories, least=3)], 200, 25)

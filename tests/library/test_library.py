@@ -128,7 +128,7 @@ def test_every_reader_gets_new_books_with_true_reasons(loans, found):
         elif shared := re.fullmatch(r"Shares the subject “(.*)” with “(.*)”", row.reason):
             assert books["subject"][row.title] == books["subject"][shared[2]] == shared[1]
             assert row.reader in borrowers[shared[2]]
-    assert checked > 100
+    assert checked > 20
     reading = library.reading_lists(found, lists)
     assert reading.loc[reading["list"] == "seldom lent", "all_who_borrowed"].max() <= borrowers.map(len).median()
 

@@ -1,0 +1,112 @@
+"""A true reason for each suggested book, which tells nobody what another reader borrowed."""
+
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from engine.library.content import Terms
+from engine.library.loans import Loans
+from engine.library.privacy import can_be_told
+from engine.library.weights import tf_idf
+from engine.ranking.blend import Blend
+from engine.ranking.histories import Histories
+from engine.ranking.sequences import count_pairs
+from engine.ranking.signals import Linked, one_hot, scaled
+from engine.ranking.tables import say_each
+from engine.ranking.top import Lists, top_products
+from engine.wording import say
+
+_TITLE_LENGTH = 60
+_BLOCK = 100_000
+
+
+def reasons(loans: Loans, blend: Blend, groups: np.ndarray, lists: Lists) -> pd.Series:
+    """For each listed book, the most telling statement that holds and is safe to make."""
+    people, listed = loans.people, lists.items >= 0
+    books = lists.items[listed]
+    names = loans.titles.where(loans.titles.str.len() <= _TITLE_LENGTH, loans.titles.str[: _TITLE_LENGTH - 1] + "…")
+
+    def source(signal: str) -> np.ndarray:
+        return cast(Linked, blend.signals[signal]).sources(people, lists.items)[listed]
+
+    nearby = source("together")
+    statements = [
+        _borrowed_with(people, names, np.where(nearby >= 0, nearby, source("walks")), books),
+        _shares_a_term(loans.terms, names, source("similar"), books),
+        _borrowed_in_group(people, groups, groups[np.nonzero(listed)[0]], books),
+        _borrowed_by_many(people, books),
+    ]
+    told = pd.concat(statements)
+    return told[~told.index.duplicated()].reindex(
+        range(len(books)), fill_value=say("Suggested by the library's loans as a whole")
+    )
+
+
+def _borrowed_with(people: Histories, names: pd.Index, own: np.ndarray, books: np.ndarray) -> pd.Series:
+    """`own` is the reader's book that led to each suggestion, or -1."""
+    rows = np.flatnonzero(own >= 0)
+    both, borrowers = np.add(*count_pairs(people, own[rows], books[rows])), people.popularity[own[rows]]
+    return say_each(
+        "{both} of the {borrowers} readers who borrowed “{title}” also borrowed this",
+        both=both,
+        borrowers=borrowers,
+        title=names[own[rows]],
+    ).set_axis(rows)[can_be_told(both, borrowers)]
+
+
+def _borrowed_in_group(people: Histories, groups: np.ndarray, group: np.ndarray, books: np.ndarray) -> pd.Series:
+    rows = np.flatnonzero(group >= 0)
+    if not len(rows):
+        return pd.Series(dtype="str")
+    members = one_hot(groups, groups.max() + 1)
+    borrowers = (members.T @ people.matrix()).tocsr()[group[rows], books[rows]].astype(int)
+    sizes = members.sum(axis=0).astype(int)[group[rows]]
+    return say_each(
+        "Borrowed by {borrowers} of the {members} readers in this reader's group", borrowers=borrowers, members=sizes
+    ).set_axis(rows)[can_be_told(borrowers, sizes)]
+
+
+def _borrowed_by_many(people: Histories, books: np.ndarray) -> pd.Series:
+    borrowers, readers = people.popularity[books], np.full(len(books), np.count_nonzero(people.lengths))
+    told = say_each("Borrowed by {borrowers} of the {readers} readers", borrowers=borrowers, readers=readers)
+    return told[can_be_told(borrowers, readers)]
+
+
+def _shares_a_term(terms: Terms, names: pd.Index, own: np.ndarray, books: np.ndarray) -> pd.Series:
+    """This speaks only of the catalogue and of the reader's own loan."""
+    rows = np.flatnonzero(own >= 0)
+    if not len(rows):
+        return pd.Series(dtype="str")
+    shared = _most_telling(terms, own[rows], books[rows])
+    parts = []
+    for kind in np.unique(terms.kinds):
+        chosen = (terms.kinds == kind)[shared]
+        term, title = pd.Index(terms.labels, dtype="str")[shared[chosen]], names[own[rows[chosen]]]
+        parts.append(_sharing(kind, term, title).set_axis(rows[chosen]))
+    return pd.concat(parts)
+
+
+def _sharing(kind: str, term: pd.Index, title: pd.Index) -> pd.Series:
+    match kind:
+        case "subject":
+            return say_each("Shares the subject “{term}” with “{title}”", term=term, title=title)
+        case "author":
+            return say_each("Shares the author “{term}” with “{title}”", term=term, title=title)
+        case "shelf":
+            return say_each("Shares the shelf “{term}” with “{title}”", term=term, title=title)
+        case "class":
+            return say_each("Shares the class mark “{term}” with “{title}”", term=term, title=title)
+        case _:
+            return say_each("Shares the word “{term}” with “{title}”", term=term, title=title)
+
+
+def _most_telling(terms: Terms, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """For each pair of books, the rarest term that both have. A mere word or mark counts for less."""
+    rarity = tf_idf(terms.matrix[np.flatnonzero(np.diff(terms.matrix.indptr))]).idf_
+    weighted = scaled(terms.matrix, columns=rarity * np.where(np.isin(terms.kinds, ["word", "class"]), 1, 5))
+    best = []
+    for rows in np.array_split(np.arange(len(first)), len(first) // _BLOCK + 1):
+        shared = weighted[first[rows]].multiply(terms.matrix[second[rows]])
+        best.append(top_products(one_hot(np.arange(len(rows)), len(rows)), shared, 1).items[:, 0])
+    return np.concatenate(best)
