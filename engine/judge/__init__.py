@@ -1,26 +1,25 @@
 """Which problem next: recommendations from an online judge's log."""
 
-from engine.judge.evaluation import Protocol, compare, compare_periods, sweep, tune
-from engine.judge.paper import (
-    PAPER_CONFIDENCES,
-    PAPER_SUPPORTS,
-    RuleSettings,
-    recommend_by_rules,
-    rules,
-    suggest_grid,
-)
+from engine.judge.evaluation import METHODS, RuleEvaluation, compare, compare_periods, evaluate_rules
+from engine.judge.paper import RuleSettings, recommend_by_rules, rules
+from engine.judge.protocol import Protocol
 from engine.judge.recommender import Recommender, fit, recommend
 from engine.judge.submissions import Submissions, load_submissions, read_submissions
+from engine.judge.thresholds import PAPER_CONFIDENCES, PAPER_SUPPORTS, Grid, suggest_grid, sweep, tune
 
 __all__ = [
+    "METHODS",
     "PAPER_CONFIDENCES",
     "PAPER_SUPPORTS",
+    "Grid",
     "Protocol",
     "Recommender",
+    "RuleEvaluation",
     "RuleSettings",
     "Submissions",
     "compare",
     "compare_periods",
+    "evaluate_rules",
     "fit",
     "load_submissions",
     "read_submissions",

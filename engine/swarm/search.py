@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,8 @@ from engine.swarm.graph import connected_parts, energy
 from engine.swarm.improved import align, improved_swarm
 from engine.swarm.network import SignedNetwork
 from engine.swarm.published import memesb, psosb
-from engine.swarm.settings import Snapshot, SwarmSettings
+from engine.swarm.settings import USUAL, Snapshot, SwarmSettings
+from engine.wording import say
 
 METHODS = {"swarm": improved_swarm, "psosb": psosb, "memesb": memesb}
 
@@ -78,22 +78,40 @@ class Partition:
 
 def partition(
     network: SignedNetwork,
-    method: str = SwarmSettings.method,
+    method: str | None = None,
     *,
+    particles: int | None = None,
+    iterations: int | None = None,
+    inertia: float | None = None,
+    own_pull: float | None = None,
+    swarm_pull: float | None = None,
+    crossover: float | None = None,
+    mutation: float | None = None,
+    seed: int | None = None,
+    settings: SwarmSettings = USUAL,
     progress: Progress = silent,
-    **settings: Any,
 ) -> Partition:
-    """Find communities with few frustrated edges. The settings are those of `SwarmSettings`."""
-    chosen = SwarmSettings(method, **settings)
+    """Find communities with few frustrated edges. Options that are not given are taken from `settings`."""
+    chosen = settings.changed(
+        method=method,
+        particles=particles,
+        iterations=iterations,
+        inertia=inertia,
+        own_pull=own_pull,
+        swarm_pull=swarm_pull,
+        crossover=crossover,
+        mutation=mutation,
+        seed=seed,
+    )
     snapshots: list[Snapshot] = []
-    progress(0, "Placing the particles")
-    for snapshot in rounds(network, chosen):
+    progress(0, say("Placing the particles"))
+    for number, snapshot in enumerate(rounds(network, chosen)):
         # A round that found nothing better shares the labels of the one before.
         unchanged = snapshots and snapshots[-1].energy == snapshot.energy
         snapshots.append(snapshot._replace(labels=snapshots[-1].labels) if unchanged else snapshot)
-        progress((len(snapshots) - 1) / chosen.round_count, f"Round {len(snapshots) - 1}: H = {snapshot.energy:,}")
+        progress(number / chosen.round_count, say("Round {number}: H = {h:,}", number=number, h=snapshot.energy))
     labels = snapshots[-1].labels
-    if method == "swarm":
+    if chosen.method == "swarm":
         labels = connected_parts(network.graph, labels)
     labels = by_size(labels)
     final = int(energy(network.graph, labels.astype(np.int32)))
