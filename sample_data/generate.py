@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator, default_rng
 
-from engine.exams.modelling import ExamSettings, paper_split
+from engine.exams import ExamSettings
+from engine.exams.modelling import paper_split
 
 TERM_START = pd.Timestamp("2025-09-01")
 TRACKS = ("arrays", "strings", "sorting", "search", "greedy", "dp", "graphs", "trees", "maths", "geometry")

@@ -3,16 +3,21 @@
 from dataclasses import dataclass
 
 import graphviz
-import numpy as np
 
 from campuslens.figures.dot import dot_text, left_to_right
 from campuslens.figures.style import templates, wrapped
-from engine.exams import Analysis
+from engine.exams import Analysis, verdicts
 from engine.exams.outline import Branch
-from engine.wording import counted
+from engine.exams.sentences import conclusion
+from engine.wording import say
 
 _WIDTH = 26
-_FAILING, _EVEN, _PASSING = (240, 150, 70), (250, 246, 236), (125, 185, 228)
+_ORANGE, _CREAM, _BLUE, _GREY = (240, 150, 70), (250, 246, 236), (125, 185, 228), "#e4e4e4"
+_PALEST = 0.3
+LEGEND = say(
+    "Read from left to right. Orange groups did worse than the class, blue ones better, and grey ones cannot be "
+    "judged. Boxes with a thick border are the rules."
+)
 
 
 @dataclass
@@ -34,26 +39,40 @@ def boxes(study: Analysis, root: Branch, depth: int | None = None) -> list[Box]:
     while pending:
         branch, parent = pending.pop()
         column = branch.depth - root.depth
-        heading = f"{branch.condition.factor}: {branch.condition.test}" if branch.condition else "All students"
-        lines = [*wrapped(heading, _WIDTH, 4), counted(branch.students, "student")]
-        if study.cohort.is_pass_or_fail:
-            lines[-1] += f", {branch.pass_rate:.0%} passed"
-        else:
-            lines += wrapped(f"{1 - branch.pass_rate:.0%} {study.cohort.outcome.concern}", _WIDTH, 1)
+        lines = [*_heading(study, branch), study.phrases.count(branch.students)]
+        lines += wrapped(study.phrases.share(branch.concerned, branch.students), _WIDTH, 2)
         if not branch.children:
-            lines += wrapped(f"→ {study.verdict(branch.prediction)}", _WIDTH, 1)
+            lines += wrapped(say("→ {conclusion}", conclusion=conclusion(study, branch)), _WIDTH, 2)
         elif column == depth:
-            lines.append("… splits further")
+            lines.append(say("… splits further"))
         else:
             pending.extend((child, len(drawn)) for child in reversed(branch.children))
-        drawn.append(Box(lines, _fill(branch.pass_rate), parent, column, not branch.children))
+        drawn.append(Box(lines, _fill(study, branch), parent, column, branch.is_rule))
     return drawn
 
 
-def _fill(pass_rate: float) -> str:
-    """Orange through cream to blue, always light enough for black text."""
-    channels = zip(_FAILING, _EVEN, _PASSING, strict=True)
-    return "#" + "".join(f"{round(float(np.interp(pass_rate, [0, 0.5, 1], channel))):02x}" for channel in channels)
+def _heading(study: Analysis, branch: Branch) -> list[str]:
+    """A long name is cut short, so that the test after it is not."""
+    if branch.condition is None:
+        return [say("Training set") if study.has_training_set else study.phrases.everybody()]
+    factor, test = branch.condition.factor, branch.condition.test
+    lines = wrapped(say("{factor}: {test}", factor=factor, test=test), _WIDTH, 5)
+    return lines if len(lines) < 5 else [*wrapped(factor, _WIDTH, 3), *wrapped(test, _WIDTH, 4)]
+
+
+def _fill(study: Analysis, branch: Branch) -> str:
+    """The hue is the verdict's, and deeper the further from the class's rate. All are light enough for black text."""
+    verdict, everybody = study.verdict(branch), study.outline.everybody
+    if verdict == verdicts.AT_RISK:
+        hue, distance = _ORANGE, 1 - branch.pass_rate / everybody.pass_rate
+    elif verdict == verdicts.BETTER:
+        hue, distance = _BLUE, 1 - branch.risk / everybody.risk
+    elif verdict == verdicts.EVEN:
+        hue, distance = _CREAM, 0
+    else:
+        return _GREY
+    depth = _PALEST + (1 - _PALEST) * distance
+    return "#" + "".join(f"{round(pale + (full - pale) * depth):02x}" for pale, full in zip(_CREAM, hue, strict=True))
 
 
 def tree_dot(drawn: list[Box]) -> graphviz.Digraph:

@@ -1,7 +1,9 @@
 """What goes with passing: a C4.5 tree on a table of marks and an optional survey."""
 
-from engine.exams.analysis import Analysis, analyse
+from engine.exams.analysis import Analysis
 from engine.exams.cohort import Cohort, prepare
-from engine.exams.modelling import ExamSettings
+from engine.exams.entry import analyse
+from engine.exams.outlook import Outlook
+from engine.exams.settings import ExamSettings
 
-__all__ = ["Analysis", "Cohort", "ExamSettings", "analyse", "prepare"]
+__all__ = ["Analysis", "Cohort", "ExamSettings", "Outlook", "analyse", "prepare"]

@@ -1,17 +1,23 @@
 """Ranking factors apart from the tree, which names only a few."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from scipy.special import gammaincc, xlogy
 from scipy.stats import false_discovery_control, random_table
 
-from engine.exams.cohort import Cohort
+from engine.exams.conditions import readable_cut
+from engine.exams.records import Records
+from engine.exams.repeats import design_effect, likeness
 from engine.exams.scores import wilson
 from engine.exams.screening import band_names, number_text
+from engine.progress import Progress, tracked
+from engine.wording import say
 
 _DRAWS = 999
 _BANDS = 5
-_BLANK = "(blank)"
+_BLANK = say("(blank)")
 
 
 def grouped(values: pd.Series) -> pd.Categorical:
@@ -22,10 +28,16 @@ def grouped(values: pd.Series) -> pd.Categorical:
         codes, distinct = pd.factorize(values, sort=True)
         groups = _named(codes, [number_text(each) for each in distinct])
     else:
-        cuts = np.unique(np.nanquantile(values, np.arange(1, _BANDS) / _BANDS, method="lower"))
-        cuts = cuts[cuts < values.max()] if cuts[0] < values.max() else np.array([values[values < values.max()].max()])
-        groups = _named(np.where(values.isna(), -1, np.searchsorted(cuts, values)), band_names(cuts.tolist()))
+        cuts = _band_cuts(values.dropna().to_numpy())
+        groups = _named(np.where(values.isna(), -1, np.searchsorted(cuts, values)), band_names(cuts))
     return _named(np.where(groups.codes < 0, len(groups.categories), groups.codes), [*groups.categories, _BLANK])
+
+
+def _band_cuts(values: np.ndarray) -> list[float]:
+    distinct = np.unique(values)
+    places = np.unique(np.searchsorted(distinct, np.quantile(values, np.arange(1, _BANDS) / _BANDS, method="lower")))
+    places = places[places < len(distinct) - 1].tolist() or [len(distinct) - 2]
+    return [readable_cut(*distinct[place : place + 2].tolist()) for place in places]
 
 
 def _named(codes: np.ndarray, names: list[str]) -> pd.Categorical:
@@ -57,41 +69,54 @@ def _p_value(observed: float, shuffled: np.ndarray) -> float:
     return min(1 / (1 + len(shuffled)), gammaincc(max(shuffled.mean(), 1e-12) / scale, observed / scale))
 
 
-def rank_factors(cohort: Cohort, rows: np.ndarray, seed: int) -> pd.DataFrame:
+def _measured(table: np.ndarray, effect: float, rng: np.random.Generator) -> tuple[float, float, float, float]:
+    """A factor's strength, its interval and its p-value, from its table of groups by results.
+
+    Shuffling and resampling whole students would spread the draws wider than rows do, by the design effect
+    (Rao and Scott). Scaling by it lets the draws be made on the small table, however many rows there are.
+    """
+    table = table[table.any(axis=1)][:, table.any(axis=0)]
+    if min(table.shape) < 2:
+        return 0.0, 0.0, 0.0, 1.0
+    observed = float(_explained(table))
+    shuffled = effect * _explained(random_table(table.sum(axis=1), table.sum(axis=0)).rvs(_DRAWS, random_state=rng))
+    resamples = rng.multinomial(table.sum(), table.ravel() / table.sum(), _DRAWS // 2)
+    resampled = _explained(resamples.reshape(-1, *table.shape))
+    strength = observed - shuffled.mean()
+    low, high = strength + np.sqrt(effect) * np.quantile(resampled - resampled.mean(), [0.025, 0.975])
+    return *np.clip([strength, low, high], 0, 1).tolist(), _p_value(observed, shuffled)
+
+
+def rank_factors(records: Records, rows: np.ndarray, seed: int, progress: Progress) -> pd.DataFrame:
     """Strongest first: the share of the uncertainty about the result that each factor removes.
 
     What shuffled results would give is taken off, so many-valued factors gain nothing. `low` and `high`
     are a 95% bootstrap interval. `beats_chance` holds false discoveries to 5% over all the factors.
     """
-    rng = np.random.default_rng(seed)
-    outcomes = cohort.results.cat.codes.to_numpy()[rows]
-    ranked = []
-    for name, values in cohort.values.iloc[rows].items():
-        table = _counts(grouped(values), outcomes, len(cohort.results.cat.categories))
-        table = table[table.any(axis=1)][:, table.any(axis=0)]
-        strength, low, high, p_value = 0.0, 0.0, 0.0, 1.0
-        if min(table.shape) > 1:
-            shuffled = _explained(random_table(table.sum(axis=1), table.sum(axis=0)).rvs(_DRAWS, random_state=rng))
-            resamples = rng.multinomial(table.sum(), table.ravel() / table.sum(), _DRAWS // 2)
-            resampled = _explained(resamples.reshape(-1, *table.shape))
-            strength = _explained(table) - shuffled.mean()
-            low, high = np.quantile(resampled - resampled.mean() + strength, [0.025, 0.975])
-            p_value = _p_value(float(_explained(table)), shuffled)
-        ranked.append((name, *np.clip([strength, low, high], 0, 1), p_value))
-    factors = pd.DataFrame(ranked, columns=["factor", "strength", "low", "high", "p_value"])
+    rng, names = np.random.default_rng(seed), records.values.columns
+    outcomes, people = records.results.codes[rows], records.people[rows]
+    results_alike = likeness(outcomes, people)
+    measures = np.zeros((len(names), 4))
+    for place, name in enumerate(tracked(names, progress, say("Ranking the factors"))):
+        groups = grouped(records.values[name].iloc[rows])
+        effect = design_effect(people, results_alike and results_alike * likeness(groups.codes, people))
+        measures[place] = _measured(_counts(groups, outcomes, len(records.concerns)), effect, rng)
+    factors = pd.DataFrame(measures, names.rename("factor"), ["strength", "low", "high", "p_value"]).reset_index()
     factors["beats_chance"] = false_discovery_control(factors["p_value"]) <= 0.05
     return factors.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
 
 
-def pass_rates(cohort: Cohort, factor: str) -> pd.DataFrame:
-    """For each of a factor's values: students, how many passed, and that rate with its 95% interval."""
-    groups = grouped(cohort.values[factor])
-    passed, concerned = _counts(groups, cohort.concerned, 2).T
-    rates = rate_columns(passed + concerned, passed).assign(value=groups.categories)
-    return rates[rates["students"] > 0].reset_index(drop=True)
+def pass_rates(records: Records, factor: str) -> pd.DataFrame:
+    groups = grouped(records.values[factor])
+    members = pd.Series(records.everyone).groupby(groups).indices
+    values = [value for value in groups.categories if value in members]
+    return rates_of(records, [members[value] for value in values]).assign(value=values)
 
 
-def rate_columns(students: np.ndarray, passed: np.ndarray) -> pd.DataFrame:
-    low, high = wilson(passed, students)
-    rate = passed / np.maximum(students, 1)
-    return pd.DataFrame({"students": students, "passed": passed, "pass_rate": rate, "low": low, "high": high})
+def rates_of(records: Records, groups: Iterable[np.ndarray]) -> pd.DataFrame:
+    """For each group of rows: how many they are, how many passed, and that rate with its 95% interval."""
+    tallies = [(len(rows), np.count_nonzero(~records.concerned[rows]), records.design_effect(rows)) for rows in groups]
+    rates = pd.DataFrame(tallies, columns=["students", "passed", "effect"])
+    effect = rates.pop("effect")
+    low, high = wilson(rates["passed"] / effect, rates["students"] / effect)
+    return rates.assign(pass_rate=rates["passed"] / rates["students"], low=low, high=high)

@@ -1,21 +1,25 @@
-"""Fitting the tree that a teacher needs, and scoring it on students whom it has not seen."""
+"""Fitting the tree that a teacher needs, and trying it on students whom it has not seen."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from sklearn.utils.class_weight import compute_sample_weight
 
 from engine.errors import InputError
-from engine.exams.cohort import Cohort
-from engine.progress import Progress, tracked
-from engine.settings import SEED, Setting, Settings, setting
+from engine.exams.records import HANDFUL, Records
+from engine.exams.scores import Scores
+from engine.exams.settings import PAPER_TEST_SHARE, ExamSettings
+from engine.exams.verdicts import excess
+from engine.progress import Progress, silent, tracked
 from engine.tree import C45Classifier, TreeSettings
 from engine.tree.encoding import Attributes, sample_of
 from engine.tree.growth import grow
-from engine.tree.nodes import LEAF, descend, distributions, first_best
+from engine.tree.nodes import LEAF, Nodes, descend, distributions, first_best, stops
 from engine.tree.pruning import prune
+from engine.wording import say
 
 _CONFIDENCES = (0.05, 0.25)
 _LEAF_SHARES = (0.0125, 0.025, 0.05, 0.08, 0.14)
@@ -23,131 +27,140 @@ _TUNING_ROWS = 3_000
 _INNER_FOLDS = 5
 
 
-def _unless_tuned(name: str) -> Setting:
-    """A setting of the tree that may be left to the method."""
-    return replace(TreeSettings.declared()[name], default=None, optional=True)
-
-
-@dataclass(frozen=True)
-class ExamSettings(Settings):
-    method: str = setting(
-        "tuned",
-        "Method",
-        "The tuned tree weighs every result equally and chooses its size by cross-validation. "
-        "The paper's is plain C4.5, with one split into training and test rows.",
-        choices=("tuned", "paper"),
-    )
-    confidence: float | None = _unless_tuned("confidence").field()
-    min_leaf: float | None = _unless_tuned("min_leaf").field()
-    missing: str | None = _unless_tuned("missing").field()
-    test_share: float = setting(
-        140 / 550, "Share of test rows", "The paper tests on 140 of 550 rows.", low=0.0, high=0.9
-    )
-    seed: int = SEED.field()
-
-    @property
-    def missing_rule(self) -> str:
-        return self.missing or ("drop" if self.method == "paper" else TreeSettings.missing)
-
-
 class Choice(NamedTuple):
     confidence: float
     min_leaf: float
 
 
-def paper_split(rows: int, settings: ExamSettings) -> np.ndarray:
-    """Which rows the paper's method trains on."""
-    return np.random.default_rng(settings.seed).permutation(rows) >= round(rows * settings.test_share)
+class Trial(NamedTuple):
+    """How trees did on unseen students: at telling each result, and at flagging those whom a rule could judge."""
+
+    scores: Scores | None = None
+    flags: Scores | None = None
+
+
+def paper_split(students: int, settings: ExamSettings) -> np.ndarray:
+    """Which students, in the order of their ids, the paper's method trains on."""
+    share = PAPER_TEST_SHARE if settings.test_share is None else settings.test_share
+    tested = min(round(students * share), students - 1)
+    return np.random.default_rng(settings.seed).permutation(students) >= tested
 
 
 class Trainer:
-    """Grows trees on any subset of a cohort, which is encoded once."""
+    """Grows trees on any subset of the records, which are encoded once. `rows` are those of the final tree."""
 
-    def __init__(self, cohort: Cohort, settings: ExamSettings) -> None:
-        self.cohort, self.settings = cohort, settings
-        self.attributes, self.values = Attributes.learn(cohort.values)
-        self.classes = cohort.results.cat.codes.to_numpy()
-        self.class_count = len(cohort.results.cat.categories)
-        self.everyone = np.arange(len(self.classes))
-        dropped = np.isnan(self.values).any(axis=0) & (settings.missing_rule == "drop")
-        self.complete = ~dropped
-        if self.complete.sum() < 4:
+    def __init__(self, records: Records, settings: ExamSettings) -> None:
+        self.records, self.settings = records, settings
+        # A classifier needs a column, and a constant one makes no split.
+        self.frame = records.values if len(records.values.columns) else records.values.assign(nothing=0.0)
+        self.attributes, self.values = Attributes.learn(self.frame)
+        self.labels = records.results.categories
+        self.classes = records.classes if settings.is_tuned else records.results.codes
+        self.complete = ~(np.isnan(self.values).any(axis=0) & (settings.missing_rule == "drop"))
+        self.rows = records.everyone if settings.is_tuned else np.flatnonzero(self._paper_trains() & self.complete)
+        if not self.complete.all() and self.complete[self.rows].sum() < HANDFUL:
             raise InputError(
-                "Nearly every student has a blank, so dropping those rows leaves too few. Spread them instead."
+                say("Nearly every student has a blank, so dropping those rows leaves too few. Spread them instead."),
+                culprit=("missing",) if settings.missing else ("method",),
             )
 
     def weights(self, rows: np.ndarray) -> np.ndarray:
         """1 a row on average; for the tuned tree, the same in all for each result."""
         usable = self.complete[rows]
-        if self.settings.method == "paper":
-            return usable.astype(float)
-        counts = np.bincount(self.classes[rows], usable, self.class_count)
-        return usable * (usable.sum() / max(np.count_nonzero(counts), 1) / np.maximum(counts, 1))[self.classes[rows]]
+        weights = usable.astype(float)
+        if self.settings.is_tuned and usable.any():
+            weights[usable] = compute_sample_weight("balanced", self.classes[rows[usable]])
+        return weights
 
-    def classifier(self, rows: np.ndarray, choice: Choice) -> C45Classifier:
-        tree = C45Classifier(choice.confidence, choice.min_leaf, missing=self.settings.missing_rule)
-        return tree.fit(self.cohort.values.iloc[rows], self.cohort.results.iloc[rows], self.weights(rows))
+    def examples(self) -> tuple[pd.DataFrame, pd.Series, np.ndarray]:
+        """The factors, results and weights that the final tree is grown on."""
+        results = pd.Series(pd.Categorical.from_codes(self.classes[self.rows], self.labels))
+        return self.frame.iloc[self.rows], results, self.weights(self.rows)
 
-    def trials(
-        self, train: np.ndarray, test: np.ndarray, choices: Sequence[Choice]
-    ) -> Iterator[tuple[np.ndarray, int]]:
-        """Each choice's predictions and leaves. A tree is grown once for neighbours with one minimum leaf."""
-        train = train[self.complete[train]]
-        sample = sample_of(self.attributes, self.values[:, train], self.classes[train], self.class_count)
-        weights, unseen = self.weights(train), np.ascontiguousarray(self.values[:, test])
-        grown_for = None
-        for confidence, min_leaf in choices:
-            if min_leaf != grown_for:
-                grown, grown_for = (
-                    grow(sample, weights, min_leaf, self.settings.missing_rule == "commonest"),
-                    min_leaf,
-                )
-            nodes = prune(grown, sample, weights, confidence)
-            shares, _ = descend(nodes, unseen, distributions(nodes))
-            yield first_best(shares), int(np.count_nonzero(nodes.attribute == LEAF))
+    def classifier(self) -> C45Classifier:
+        return C45Classifier(*self.choose(self.rows), missing=self.settings.missing_rule).fit(*self.examples())
 
-    def folds(self, rows: np.ndarray, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Training and test rows. Each result is dealt evenly over the folds, however rare it is."""
-        rows = np.random.default_rng(self.settings.seed).permutation(rows)
-        rows = rows[np.argsort(self.classes[rows], kind="stable")]
-        fold = np.arange(len(rows)) % count
-        return [(np.sort(rows[fold != each]), rows[fold == each]) for each in range(min(count, len(rows)))]
+    def one_leaf(self) -> C45Classifier:
+        """The tree that gives everybody the commonest result."""
+        return C45Classifier(min_leaf=len(self.rows)).fit(*self.examples()[:2])
 
-    def cross_validate(self, rows: np.ndarray, choices: Sequence[Choice]) -> tuple[np.ndarray, np.ndarray]:
+    def cross_validate(
+        self, rows: np.ndarray, choices: Sequence[Choice], progress: Progress = silent
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Each choice's balanced accuracy and mean number of leaves."""
-        counts = np.bincount(self.classes[rows], minlength=self.class_count)
-        worth = 1 / np.maximum(counts, 1) / np.count_nonzero(counts)
+        worth = np.zeros(len(self.classes))
+        worth[rows] = compute_sample_weight("balanced", self.classes[rows]) / len(rows)
         scores, leaves = np.zeros(len(choices)), np.zeros(len(choices))
-        folds = self.folds(rows, _INNER_FOLDS)
-        for train, test in folds:
-            for place, (predicted, size) in enumerate(self.trials(train, test, choices)):
-                scores[place] += worth[predicted[predicted == self.classes[test]]].sum()
-                leaves[place] += size / len(folds)
+        folds = self.records.folds(rows, _INNER_FOLDS, self.settings.seed)
+        for fold, (train, test) in enumerate(folds):
+            unseen = self._encoded(test)
+            for place, nodes in enumerate(self._trees(train, choices)):
+                progress((fold + place / len(choices)) / len(folds), say("Cross-validating each setting"))
+                scores[place] += worth[test][_predictions(nodes, unseen) == self.classes[test]].sum()
+                leaves[place] += np.count_nonzero(nodes.attribute == LEAF) / len(folds)
         return scores, leaves
 
     def choose(self, rows: np.ndarray) -> Choice:
         """What was set by hand; for the rest, the smallest tree that is about as good as the best."""
         confidence, min_leaf = self.settings.confidence, self.settings.min_leaf
-        if self.settings.method == "paper" or (confidence and min_leaf):
+        if not self.settings.is_tuned or (confidence and min_leaf) or self.records.students(rows) <= HANDFUL:
             return Choice(confidence or TreeSettings.confidence, min_leaf or TreeSettings.min_leaf)
-        sample = self.folds(rows, -(-len(rows) // _TUNING_ROWS))[0][1]
+        sample = self._tuning_sample(rows)
         sizes = [min_leaf] if min_leaf else sorted({max(2, round(share * len(rows))) for share in _LEAF_SHARES})
         choices = [Choice(each, size) for size, each in product(sizes, [confidence] if confidence else _CONFIDENCES)]
         scaled = [choice._replace(min_leaf=choice.min_leaf * len(sample) / len(rows)) for choice in choices]
         scores, leaves = self.cross_validate(sample, scaled)
-        counts = np.bincount(self.classes[sample])
-        error = np.sqrt(np.sum(scores.max() * max(1 - scores.max(), 0) / counts[counts > 0])) / np.count_nonzero(counts)
+        counts = np.unique_counts(self.classes[sample]).counts
+        error = np.sqrt(np.sum(scores.max() * max(1 - scores.max(), 0) / counts)) / len(counts)
         # A leaf must earn its place: five more of them cost one standard error.
         return choices[np.argmax(scores - (error / 5 + 1e-9) * leaves)]
 
-    def held_out(self, progress: Progress) -> np.ndarray:
-        """A prediction for each student, by a tree that was neither grown nor tuned on them; else -1."""
-        if self.settings.method == "paper":
-            trains = paper_split(len(self.everyone), self.settings)
-            folds = [(self.everyone[trains], self.everyone[~trains])]
-        else:
-            folds = self.folds(self.everyone, 10 if len(self.everyone) <= 50_000 else 3)
-        predictions = np.full(len(self.everyone), -1)
-        for train, test in tracked(folds, progress, "Testing the tree on students it has not seen"):
-            predictions[test], _ = next(self.trials(train, test, [self.choose(train)]))
-        return predictions
+    def outer_folds(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        if self.settings.is_tuned:
+            return self.records.folds(self.rows, 10 if len(self.rows) <= 50_000 else 3, self.settings.seed)
+        return [(self.rows, np.flatnonzero(~self._paper_trains()))]
+
+    def trial(self, progress: Progress) -> Trial:
+        """Each student is met by a tree that was neither grown nor tuned on any row of theirs."""
+        records = self.records
+        predictions, flags = np.full((2, len(self.classes)), -1)
+        for train, test in tracked(self.outer_folds(), progress, say("Testing the tree on students it has not seen")):
+            nodes = next(self._trees(train, [self.choose(train)]))
+            predictions[test] = _predictions(nodes, self._encoded(test))
+            flags[test] = self._flags(nodes, train)[stops(nodes, self._encoded(test))]
+        return Trial(
+            Scores.of(self.labels, records.results.codes, predictions, records.people),
+            Scores.of(pd.Index([False, True]), records.concerned.astype(int), flags, records.people),
+        )
+
+    def _flags(self, nodes: Nodes, train: np.ndarray) -> np.ndarray:
+        """For each node: 1 if it is a rule that is at risk, 0 if it is another rule, and -1 if it is none."""
+        reached, concerned = stops(nodes, self._encoded(train)), self.records.concerned[train]
+        sizes, hits = (np.bincount(each, minlength=len(nodes.attribute)) for each in (reached, reached[concerned]))
+        at_risk = excess(hits, sizes, concerned.sum(), len(train)) > 0
+        return np.where((nodes.attribute == LEAF) & (sizes > 0), at_risk, -1)
+
+    def _trees(self, train: np.ndarray, choices: Sequence[Choice]) -> Iterator[Nodes]:
+        """Each choice's tree. One is grown once for neighbours with the same minimum leaf."""
+        train = train[self.complete[train]]
+        sample = sample_of(self.attributes, self._encoded(train), self.classes[train], len(self.labels))
+        weights, grown_for = self.weights(train), None
+        for confidence, min_leaf in choices:
+            if min_leaf != grown_for:
+                grown, grown_for = grow(sample, weights, min_leaf, self.settings.missing_rule == "commonest"), min_leaf
+            yield prune(grown, sample, weights, confidence)
+
+    def _tuning_sample(self, rows: np.ndarray) -> np.ndarray:
+        parts = min(-(-len(rows) // _TUNING_ROWS), self.records.students(rows) // (4 * _INNER_FOLDS))
+        return self.records.folds(rows, parts, self.settings.seed)[0][1] if parts > 1 else rows
+
+    def _paper_trains(self) -> np.ndarray:
+        people = self.records.people
+        return paper_split(people.max() + 1, self.settings)[people]
+
+    def _encoded(self, rows: np.ndarray) -> np.ndarray:
+        return self.values.take(rows, axis=1)
+
+
+def _predictions(nodes: Nodes, values: np.ndarray) -> np.ndarray:
+    return first_best(descend(nodes, values, distributions(nodes))[0])

@@ -89,8 +89,10 @@ def _best_attribute(measures: np.ndarray, averaged: np.ndarray) -> int:
     for attribute in range(len(measures)):
         if measures[attribute, ALLOWED] and averaged[attribute]:
             gains, count = gains + measures[attribute, GAIN], count + 1
+    if not count:
+        return LEAF
     best, best_ratio = LEAF, 0.0
-    for attribute in range(len(measures) if count else 0):
+    for attribute in range(len(measures)):
         gain, spread = measures[attribute, GAIN], measures[attribute, SPLIT_INFORMATION]
         eligible = measures[attribute, ALLOWED] and gain >= gains / count - 1e-3
         if eligible and spread > 0 and gain / spread > best_ratio + TOLERANCE:

@@ -62,44 +62,52 @@ def split(nodes: Nodes, node: int, values: np.ndarray, rows: Rows) -> list[Rows]
     tree needs no more memory than a shallow one.
     """
     column, threshold, fallback = values[nodes.attribute[node]], nodes.threshold[node], nodes.fallback[node]
-    branches = nodes.branches[node]
     taken = np.empty(len(rows.index), np.int32)
-    # The spare last place counts the spread rows.
-    sizes, known = np.zeros(branches + 1, np.int64), np.zeros(branches + 1)
     for place in range(len(taken)):
         taken[place] = branch_for(column[np.uint32(rows.index[place])], threshold, fallback)
+    starts, shares, has_spread = _layout(taken, rows.weight, nodes.branches[node])
+    dealt = _dealt(rows, taken, starts, shares)
+    if not has_spread:
+        for place in range(len(taken)):
+            rows.index[place], rows.weight[place] = dealt.index[place], dealt.weight[place]
+    index, weight = dealt if has_spread else rows
+    return [
+        Rows(index[starts[branch] : starts[branch + 1]], weight[starts[branch] : starts[branch + 1]])
+        for branch in range(len(shares))
+    ]
+
+
+@compiled
+def _layout(taken: np.ndarray, weight: np.ndarray, branches: int) -> tuple[np.ndarray, np.ndarray, bool]:
+    """Where each branch's rows start, its share of a spread row, and whether there is such a row."""
+    # The spare last place is that of `SPREAD`.
+    sizes, weights = np.zeros(branches + 1, np.int64), np.zeros(branches + 1)
     for place in range(len(taken)):
         sizes[taken[place]] += 1
-        known[taken[place]] += rows.weight[place]
-    spread, total = sizes[SPREAD], known[:branches].sum()
-    size = 0
+        weights[taken[place]] += weight[place]
+    known = weights[:branches].sum()
+    starts, shares = np.zeros(branches + 1, np.int64), np.empty(branches)
     for branch in range(branches):
-        known[branch] = known[branch] / total if total >= TOLERANCE else 1 / branches
-        size, sizes[branch] = size + sizes[branch] + spread * (known[branch] > TOLERANCE), size
+        shares[branch] = weights[branch] / known if known >= TOLERANCE else 1 / branches
+        starts[branch + 1] = starts[branch] + sizes[branch] + sizes[SPREAD] * (shares[branch] > TOLERANCE)
+    return starts, shares, sizes[SPREAD] > 0
 
-    index, weight = np.empty(size, np.int32), np.empty(size)
+
+@compiled
+def _dealt(rows: Rows, taken: np.ndarray, starts: np.ndarray, shares: np.ndarray) -> Rows:
+    """The rows branch by branch, each branch's in their old order."""
+    index, weight, free = np.empty(starts[-1], np.int32), np.empty(starts[-1]), starts.copy()
     for place in range(len(taken)):
         branch = taken[place]
         if branch != SPREAD:
-            index[sizes[branch]], weight[sizes[branch]] = rows.index[place], rows.weight[place]
-            sizes[branch] += 1
+            index[free[branch]], weight[free[branch]] = rows.index[place], rows.weight[place]
+            free[branch] += 1
             continue
-        for branch in range(branches):
-            if known[branch] > TOLERANCE:
-                index[sizes[branch]], weight[sizes[branch]] = (
-                    rows.index[place],
-                    rows.weight[place] * known[branch],
-                )
-                sizes[branch] += 1
-    if not spread:
-        for place in range(size):
-            rows.index[place], rows.weight[place] = index[place], weight[place]
-        index, weight = rows
-    parts, start = [], 0
-    for branch in range(branches):
-        parts.append(Rows(index[start : sizes[branch]], weight[start : sizes[branch]]))
-        start = sizes[branch]
-    return parts
+        for branch in range(len(shares)):
+            if shares[branch] > TOLERANCE:
+                index[free[branch]], weight[free[branch]] = rows.index[place], rows.weight[place] * shares[branch]
+                free[branch] += 1
+    return Rows(index, weight)
 
 
 @compiled_lean
@@ -187,3 +195,15 @@ def _descend(
                 if share > most:
                     leaves[row], most = node, share
     return mixtures, leaves
+
+
+@compiled
+def stops(nodes: Nodes, values: np.ndarray) -> np.ndarray:
+    """How far each row gets without a guess: to a leaf, or to the node that asks for a value that it lacks."""
+    reached = np.zeros(values.shape[1], np.int64)
+    for row in range(len(reached)):
+        node = 0
+        while nodes.attribute[node] != LEAF and not np.isnan(values[nodes.attribute[node], row]):
+            node = nodes.first_child[node] + branch_for(values[nodes.attribute[node], row], nodes.threshold[node], 0)
+        reached[row] = node
+    return reached

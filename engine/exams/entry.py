@@ -1,0 +1,66 @@
+"""From files to an analysis, in one call."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from engine.errors import InputError
+from engine.exams.analysis import Analysis, Sources
+from engine.exams.cohort import Cohort, prepare
+from engine.exams.settings import ExamSettings
+from engine.progress import Progress, silent
+from engine.wording import say
+
+
+def analyse(
+    source: Sources | Cohort,
+    target: str | None = None,
+    pass_mark: float | None = None,
+    survey: Sources | None = None,
+    *,
+    student: str | None = None,
+    survey_key: str | None = None,
+    join_on: Mapping[str, Mapping[str, str]] | None = None,
+    course: str | None = None,
+    attempt: str | None = None,
+    lower_is_better: bool | None = None,
+    concern: str | Collection[str] | None = None,
+    keep: Collection[str] | None = None,
+    drop: Collection[str] | None = None,
+    categories: Mapping[str, bool] | None = None,
+    bands: Mapping[str, Sequence[float]] | None = None,
+    merge: Mapping[str, Mapping[str, str]] | None = None,
+    method: str = ExamSettings.method,
+    confidence: float | None = None,
+    min_leaf: float | None = None,
+    missing: str | None = None,
+    test_share: float | None = None,
+    seed: int = ExamSettings.seed,
+    progress: Progress = silent,
+) -> Analysis:
+    """Learn what goes with passing. The options up to `merge` are those of `prepare`; the rest, of `ExamSettings`."""
+    settings = ExamSettings(method, confidence, min_leaf, missing, test_share, seed)
+    reading: dict[str, Any] = {
+        "target": target,
+        "pass_mark": pass_mark,
+        "survey": survey,
+        "student": student,
+        "survey_key": survey_key,
+        "join_on": join_on,
+        "course": course,
+        "attempt": attempt,
+        "lower_is_better": lower_is_better,
+        "concern": concern,
+        "keep": keep,
+        "drop": drop,
+        "categories": categories,
+        "bands": bands,
+        "merge": merge,
+    }
+    given = {option: value for option, value in reading.items() if value is not None}
+    if not isinstance(source, Cohort):
+        return Analysis.of(prepare(source, **given), settings, progress)
+    if given:
+        option = next(iter(given))
+        message = say("{option} cannot change a cohort that is already prepared. Give it to prepare.", option=option)
+        raise InputError(message, culprit=(option,))
+    return Analysis.of(source, settings, progress)

@@ -1,0 +1,168 @@
+"""Who may need help this term, who cannot be judged, and how that was worked out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError
+from engine.exams import verdicts
+from engine.exams.conditions import described
+from engine.exams.outline import Branch
+from engine.exams.phrases import percent
+from engine.exams.renamed import settle_columns
+from engine.exams.term import Term
+from engine.progress import Progress
+from engine.tables import Reading
+from engine.tree.nodes import LEAF, parents, stops
+from engine.wording import quoted, say, say_count, together
+
+if TYPE_CHECKING:
+    from engine.exams.analysis import Analysis
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """`table` is in file order. `study` is the one whose rules it cites, which may have been learnt for this term."""
+
+    table: pd.DataFrame
+    finding: str
+    reading: Reading
+    study: "Analysis"
+
+
+def outlook(study: "Analysis", term: Term, columns: Mapping[str, str], progress: Progress) -> Outlook:
+    known = pd.concat([term.values, term.parts], axis="columns")
+    lacking = [name for name in study.tested_factors if study.has_finding and name not in known]
+    # Where nothing is recognised, any of the past columns may be here under another name.
+    settle_columns(study.cohort, term, lacking or (() if len(known.columns) else term.absent), columns)
+
+    # A mark that few have yet would leave the rest unjudged.
+    usable = known.columns[known.notna().mean() >= 0.5]
+    used = study
+    if len(usable) and (lacking or usable.isin(term.parts.columns).any()):
+        again = _learnt_from(study, usable, progress)
+        used = again if again.has_finding or not study.has_finding else study
+
+    judgements = _by_rule(used, known) if used.has_finding else _by_class_rate(used, known)
+    who = {"student": term.students} | ({} if term.names is None else {"name": term.names.array})
+    table = pd.DataFrame(who).join(judgements)
+    table.insert(len(who) + 1, "rank", table["risk"].rank(method="min", ascending=False).astype("Int64"))
+    if not used.has_finding:
+        table["rank"] = pd.array([None] * len(table), "Int64")
+    return Outlook(table, together([*_counts(used, table), _basis(study, used, lacking)]), term.reading, used)
+
+
+def _learnt_from(study: "Analysis", names: pd.Index, progress: Progress) -> "Analysis":
+    """The study again, on these columns alone. Parts of the result explain nothing, but they do give warning."""
+    cohort = study.cohort
+    past = cohort.values.assign(**{name: part.array for name, part in cohort.parts.items()})
+    kept = past.loc[:, past.columns.isin(names)]
+    return study.of(replace(cohort, values=kept, parts=kept[[]]), study.settings, progress)
+
+
+def _by_rule(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
+    outline, attributes = study.outline, study.trainer.attributes
+    reached = stops(outline.nodes, attributes.encode(known.reindex(columns=attributes.names)))
+    rules = outline.rule_at[reached]
+    leaves = {rule: outline.leaves[rule - 1] for rule in np.unique(rules[rules > 0]).tolist()}
+    judged = [
+        (leaf.risk, study.verdict(leaf), leaf.prediction, rule, _wording(leaf, known[rules == rule]))
+        for rule, leaf in leaves.items()
+    ]
+    table = _judgements(judged, pd.Index(list(leaves)).get_indexer(rules))
+    # A leaf is no rule when no past student gave the answer that leads to it.
+    asking = np.where(outline.nodes.attribute[reached] == LEAF, parents(outline.nodes)[reached], reached)
+    needed = pd.Series(np.array(attributes.names)[outline.nodes.attribute[asking]], dtype="str")
+    return table.assign(needs=needed.where(rules == 0))
+
+
+def _by_class_rate(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
+    marks = known.drop(columns=study.cohort.reading.columns.get("class", []), errors="ignore")
+    judged = [(study.records.concerned.mean(), verdicts.NOT_FLAGGED, None, None, None)]
+    table = _judgements(judged, np.where(marks.notna().any(axis="columns"), 0, -1))
+    return table.assign(needs=pd.Series(index=table.index, dtype="str"))
+
+
+def _judgements(judged: list[tuple], places: np.ndarray) -> pd.DataFrame:
+    """A row for each student from their place among the judgements, where -1 is for one who cannot be judged."""
+    unknown = (np.nan, verdicts.UNKNOWN, None, None, None)
+    rows = [(risk, verdict == verdicts.AT_RISK, verdict.text, *rest) for risk, verdict, *rest in (*judged, unknown)]
+    kinds = {"risk": float, "flagged": bool, "verdict": "str", "prediction": "str", "rule": "Int64", "if": "str"}
+    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds).iloc[places].reset_index(drop=True)
+
+
+def _wording(leaf: Branch, students: pd.DataFrame) -> str:
+    """The rule's words, but "is 3" becomes "is over 2" again if one of these students has a 4."""
+    return described(
+        condition if students[name].isin(condition.numbers).all() else condition._replace(numbers=())
+        for name, condition in leaf.conditions.items()
+    )
+
+
+def _counts(study: "Analysis", table: pd.DataFrame) -> list[str | None]:
+    ids, _ = pd.factorize(table["student"])
+    people = np.where(ids < 0, -1 - np.arange(len(ids)), ids)
+    students, judged, flagged = (
+        len(np.unique(people[rows])) for rows in (..., table["risk"].notna(), table["flagged"])
+    )
+    needed = table["needs"].value_counts().index
+    why = say("The tree asks about {columns}, where they have a blank or a new answer.", columns=quoted(needed))
+    if not len(needed):
+        why = say("They have nothing in the columns that past students had.")
+    if not judged:
+        nobody = say_count(
+            "The {count} student cannot be judged.", "None of the {count:,} students can be judged.", students
+        )
+        return [nobody, why]
+    unjudged = say_count("{count} student cannot be judged.", "{count:,} students cannot be judged.", students - judged)
+    apart = [unjudged, why] if judged < students else []
+    if not study.has_finding:
+        return [
+            say("Nobody is flagged, because no pattern was found among past students."),
+            *apart,
+            say("Risk is therefore the same for all: the rate of the whole past class."),
+        ]
+    if judged < students:
+        answer = say_count(
+            "{flagged} of the {count} student who can be judged may need help.",
+            "{flagged:,} of the {count:,} students who can be judged may need help.",
+            judged,
+            flagged=flagged,
+        )
+    else:
+        answer = say_count(
+            "{flagged} of {count} student may need help.",
+            "{flagged:,} of {count:,} students may need help.",
+            judged,
+            flagged=flagged,
+        )
+    meaning = say(
+        "A student is flagged when it is above the class's {rate}.", rate=percent(study.outline.everybody.risk)
+    )
+    return [answer, *apart, study.phrases.risk(), meaning]
+
+
+def _basis(study: "Analysis", used: "Analysis", lacking: list[str]) -> str | None:
+    """Why the rules are not those of the study itself, or why they could not be replaced."""
+    if used is study:
+        alone = say("This term has no {lacking} yet, and its other columns show no pattern.", lacking=quoted(lacking))
+        return alone if lacking else None
+    columns = quoted(used.cohort.values.columns)
+    if lacking:
+        return say(
+            "This term has no {lacking} yet, so the tree was learnt again from the columns that it has: {columns}.",
+            lacking=quoted(lacking),
+            columns=columns,
+        )
+    return say("The tree was learnt again from the columns that this term has: {columns}.", columns=columns)
+
+
+def predictions(study: "Analysis", term: Term) -> np.ndarray:
+    if absent := [name for name in study.tested_factors if name in term.absent and name not in term.empty]:
+        raise InputError(
+            say("The tree asks about {columns}, which this file lacks. Add those columns.", columns=quoted(absent))
+        )
+    return study.tree.predict(term.values.reindex(columns=study.trainer.attributes.names))

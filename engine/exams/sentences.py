@@ -1,0 +1,139 @@
+"""What an analysis says about the class: its finding or why there is none, the evidence, and the rules."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from engine.exams.headline import LEAST_STUDENTS
+from engine.exams.outline import Branch
+from engine.exams.phrases import decimals_apart, percent
+from engine.exams.records import HANDFUL
+from engine.wording import quoted, say, say_count, together
+
+if TYPE_CHECKING:
+    from engine.exams.analysis import Analysis
+
+
+class RuleSentence(NamedTuple):
+    """A rule in two lines, each ready to print. `verdict` is an id."""
+
+    rule: int
+    condition: str
+    outcome: str
+    verdict: str
+
+
+def finding(study: "Analysis") -> str:
+    concerned = study.records.concerned
+    overall = study.phrases.tally(int(concerned.sum()), len(concerned))
+    people = say_count("They are of {count} student.", "They are of {count:,} students.", study.students)
+    answer = _pattern(study, study.headline) if study.headline else _why_none(study)
+    return together([overall, None if study.cohort.rows_are_students else people, answer])
+
+
+def _pattern(study: "Analysis", group: Branch) -> str:
+    everybody = study.outline.everybody
+    others_rate = (everybody.concerned - group.concerned) / (everybody.students - group.students)
+    contrast = study.phrases.contrast(group.description, group.concerned, group.students, others_rate)
+    values = study.records.values[list(group.conditions)].iloc[study.trainer.rows]
+    blanks = int(values.isna().any(axis="columns").sum())
+    among_others = say("The others include {blanks:,} with a blank there.", blanks=blanks)
+    return together([_training_set(study), contrast, among_others if blanks else None])
+
+
+def _training_set(study: "Analysis") -> str | None:
+    if not study.has_training_set:
+        return None
+    everybody = study.outline.everybody
+    return together(
+        [
+            say("The counts that follow are of the training set."),
+            study.phrases.tally(everybody.concerned, everybody.students),
+        ]
+    )
+
+
+def _why_none(study: "Analysis") -> str:
+    if not len(study.cohort.values.columns):
+        return _nothing_to_explain_it(study)
+    if study.has_too_few:
+        return say(
+            "That is too few students to find a pattern: it takes at least {least}, of whom {each} or more have the "
+            "result to watch for and {each} or more do not. Add other classes or earlier terms.",
+            least=LEAST_STUDENTS,
+            each=HANDFUL + 1,
+        )
+    if study.scores is None:
+        return say("No student was held out, so the tree is untested and no finding is claimed.")
+    if study.beats_guessing:
+        return say(
+            "No pattern is claimed: no group of more than a handful of students clearly did worse than the others. "
+            "More students may show one."
+        )
+    return say(
+        "No pattern is claimed: how the tree did on students it had not seen could be chance. "
+        "More students, or other factors, may show one."
+    )
+
+
+def _nothing_to_explain_it(study: "Analysis") -> str:
+    if len(parts := study.cohort.parts.columns):
+        return say(
+            "No column is left to explain that: the result is made of {parts}, and a part is no explanation. Add a "
+            "survey or attendance to see what goes with it, or this term's marks so far to see who may need help.",
+            parts=quoted(parts, 4),
+        )
+    return say("No column is left to explain that. Add a survey, or columns such as attendance or earlier marks.")
+
+
+def evidence(study: "Analysis") -> str:
+    scores, flags = study.trial
+    if scores is None or flags is None:
+        return ""
+    counts = flags.confusion.to_numpy()
+    judged, flagged, concerned, caught = map(int, (counts.sum(), counts[:, 1].sum(), counts[1].sum(), counts[1, 1]))
+    left_out = int(scores.students.sum()) - judged
+    unjudged = say("It could not judge another {left_out:,}, for a blank or a rare answer.", left_out=left_out)
+    return together(
+        [
+            say("These go together; that does not show a cause.") if study.has_finding else None,
+            study.phrases.flagging(flagged, judged, caught, concerned),
+            say("Flagging as many at random would catch about {luck:,.0f}.", luck=flagged * concerned / judged),
+            None if study.beats_guessing else say("The difference could be chance."),
+            unjudged if left_out else None,
+        ]
+    )
+
+
+def conclusion(study: "Analysis", branch: Branch) -> str:
+    """A branch's verdict in words. The paper's rules also name the result that they predict."""
+    verdict = study.verdict(branch).text
+    if study.settings.is_tuned or not branch.is_rule:
+        return verdict
+    return say("{result} ({verdict})", result=branch.prediction, verdict=verdict)
+
+
+def rule_sentence(study: "Analysis", rule: int, leaf: Branch) -> RuleSentence:
+    overall = study.outline.everybody.risk
+    decimals = decimals_apart(leaf.risk, overall)
+    if study.has_training_set:
+        baseline = say("The training set's rate is {rate}.", rate=percent(overall, decimals))
+    else:
+        baseline = say("The class's rate is {rate}.", rate=percent(overall, decimals))
+    is_thin = study.records.students(study.outline.rows_of(leaf)) <= HANDFUL
+    outcome = [
+        say("THEN {conclusion}:", conclusion=conclusion(study, leaf)),
+        study.phrases.tally(leaf.concerned, leaf.students, decimals),
+        baseline,
+        say("That is too few students to rely on.") if is_thin else None,
+    ]
+    condition = say("IF {conditions}", conditions=leaf.description)
+    return RuleSentence(rule, condition, together(outcome), study.verdict(leaf).id)
+
+
+def rules_note(study: "Analysis") -> str:
+    blanks = np.array([(each.concerned, each.students) for each in study.outline.branches if each.is_blank])
+    if not len(blanks):
+        return _training_set(study) or ""
+    apart = say("Where the tree asks for something that is blank, no rule applies. Those are counted apart:")
+    return together([_training_set(study), apart, study.phrases.tally(*blanks.sum(axis=0).tolist())])
