@@ -14,6 +14,7 @@ from engine.ranking.holdout import Split
 from engine.ranking.metrics import hits
 from engine.ranking.signals import Signal, one_hot
 from engine.ranking.top import Lists, stacked, top_products
+from engine.wording import say
 
 _BLOCK = 1_000
 _FITTING_USERS = 2_500
@@ -50,7 +51,7 @@ class Blend:
 
     def __call__(self, queries: Histories, k: int, progress: Progress = silent) -> Lists:
         parts = []
-        for block in _blocks(queries, progress, "Choosing recommendations"):
+        for block in _blocks(queries, progress, say("Choosing recommendations")):
             (starts, items), features = _candidates(self.recipe, self.signals, block, k)
             chances = np.maximum(_softmax(features @ self.weights, starts), 1e-30)
             rows = len(block.users)
@@ -65,7 +66,7 @@ def fit_blend(recipe: Recipe, train: Histories, progress: Progress = silent) -> 
     for number, split in enumerate(splits):
         part = portion(progress, number / (len(splits) + 1), (number + 1) / (len(splits) + 1))
         examples.extend(_examples(recipe, split, part))
-    progress(len(splits) / (len(splits) + 1), "Weighing the signals")
+    progress(len(splits) / (len(splits) + 1), say("Weighing the signals"))
     signals = recipe.signals(train)
     prior = np.zeros((_FEATURES, len(signals)))
     prior[0] = [recipe.priors.get(name, 0) for name in signals]
@@ -81,10 +82,10 @@ def _examples(recipe: Recipe, split: Split, progress: Progress) -> Iterator[tupl
     """Candidates for a sample of the scored users, and what each is worth: the sooner it came, the more."""
     if not len(split.scored):
         return
-    progress(0, "Learning from earlier histories")
+    doing = say("Learning from earlier histories")
+    progress(0, doing)
     signals = recipe.signals(split.train)
     sample = np.unique(np.linspace(0, len(split.scored) - 1, _FITTING_USERS).astype(int))
-    doing = "Learning from earlier histories"
     queries = _blocks(split.train.take(split.scored[sample]), progress, doing)
     for block, hidden in zip(queries, _blocks(split.hidden.take(sample), silent, doing), strict=True):
         candidates = _candidates(recipe, signals, block, 0)

@@ -70,12 +70,14 @@ def extend(trie: np.ndarray, size: int, baskets: Baskets, item: int, min_count: 
         return -1
     for place in range(len(partners)):
         size = _add_child(trie, size, item + 1, partners[place], counts[place])
+    if max_length <= 2:
+        return size
     # Each entry is a node whose children are still to be joined, with their bitsets and length.
     pending = [(item + 1, bits, 2)]
     while pending:
         node, bits, length = pending.pop()
         first, children = trie[node, FIRST_CHILD], trie[node, CHILDREN]
-        for left in range(children - 1 if length < max_length else 0):
+        for left in range(children - 1):
             joined = np.empty((children - left - 1, bits.shape[1]), np.uint64)
             found = 0
             for right in range(left + 1, children):
@@ -100,13 +102,14 @@ def _pairs(baskets: Baskets, item: int, min_count: int, with_bits: bool) -> tupl
         for place in range(np.uint64(positions[entry] + 1), np.uint64(ends[entry])):
             counts[np.uint32(items[place])] += 1
     partners = np.flatnonzero(counts >= min_count)
+    if not with_bits or len(partners) < 2:
+        return partners, counts[partners], np.zeros((0, 0), np.uint64)
     # Infrequent items all write to one spare row, which saves a branch.
     rows = np.full(len(counts), len(partners), np.uint32)
     for row in range(len(partners)):
         rows[partners[row]] = row
-    words = (last - first + 63) // 64 if with_bits and len(partners) > 1 else 0
-    bits = np.zeros((len(partners) + 1, words), np.uint64)
-    for entry in range(first, last if words else first):
+    bits = np.zeros((len(partners) + 1, (last - first + 63) // 64), np.uint64)
+    for entry in range(first, last):
         word, bit = np.uint64((entry - first) >> 6), ONE << np.uint64((entry - first) & 63)
         for place in range(np.uint64(positions[entry] + 1), np.uint64(ends[entry])):
             bits[rows[np.uint32(items[place])], word] |= bit

@@ -64,9 +64,11 @@ def _confident_rules(trie: np.ndarray, min_confidence: int) -> tuple[np.ndarray,
     later_items = np.empty(lengths.max(), np.int64)
     found = 0
     for node in range(1, len(trie)):
+        if lengths[node] == 1:
+            continue
         # Walk up the path. Leaving an item out means going down again from its parent by the later items.
         step = node
-        for passed in range(lengths[node] if lengths[node] > 1 else 0):
+        for passed in range(lengths[node]):
             left = trie[step, PARENT]
             for later in range(passed - 1, -1, -1):
                 left = _child(trie, left, later_items[later])

@@ -12,6 +12,7 @@ from engine.errors import InputError
 from engine.lazy import cached_property
 from engine.ranking.histories import Runs, starts_of
 from engine.rules.apriori import CHILDREN, COUNT, ITEM, PARENT, count_items, extend, renumbered
+from engine.wording import say
 
 PRECISION = 10**9
 
@@ -81,7 +82,7 @@ def frequent_itemsets(
     flat = np.fromiter(chain.from_iterable(baskets), object, starts[-1])
     codes, labels = pd.factorize(flat, size_hint=1024)
     if codes.min(initial=0) < 0:
-        raise InputError("A basket holds a missing value. Remove None and NaN from the baskets.")
+        raise InputError(say("A basket holds a missing value. Remove None and NaN from the baskets."))
     found = mine(Runs(starts, codes.astype(np.int32)), len(labels), min_support, max_length)
     return Itemsets(found.trie, labels[found.labels], found.baskets)
 
@@ -89,7 +90,7 @@ def frequent_itemsets(
 def mine(baskets: Runs, width: int, min_support: float, max_length: int | None = None) -> Itemsets:
     """`frequent_itemsets` for baskets of integers below `width`."""
     if not 0 < min_support <= 1:
-        raise InputError(f"min_support must be above 0 and at most 1, not {min_support}.")
+        raise InputError(say("min_support must be above 0 and at most 1, not {value}.", value=min_support))
     basket_count = len(baskets.starts) - 1
     min_count = int(least_count(min_support, basket_count))
     counts = count_items(baskets, width)
@@ -104,7 +105,9 @@ def mine(baskets: Runs, width: int, min_support: float, max_length: int | None =
     trie = np.zeros((size + 10_000, 5), np.int32)
     trie[0] = 0, -1, basket_count, 1, len(frequent)
     trie[1:size, ITEM], trie[1:size, COUNT] = np.arange(len(frequent)), counts[frequent]
-    for item in range(len(frequent) if max_length != 1 else 0):
+    if max_length == 1:
+        return Itemsets(trie[:size].copy(), frequent, basket_count)
+    for item in range(len(frequent)):
         while (grown := extend(trie, size, kept, item, min_count, max_length or width)) < 0:
             limits.ITEMSETS.check(len(trie))
             trie[item + 1, CHILDREN] = 0

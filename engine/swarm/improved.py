@@ -90,7 +90,9 @@ def _disturb(graph: Graph, position: np.ndarray, share: float, dice: np.ndarray)
             node = patch[done]
             position[node] = below(dice, size)
             done += 1
-            for edge in range(graph.starts[node], graph.starts[node + 1] if found < wanted else 0):
+            if found >= wanted:
+                continue
+            for edge in range(graph.starts[node], graph.starts[node + 1]):
                 other = graph.neighbours[edge]
                 if patch_of[other] != left:
                     patch_of[other], patch[found] = left, other
@@ -102,9 +104,35 @@ def _disturb(graph: Graph, position: np.ndarray, share: float, dice: np.ndarray)
 def align(labels: np.ndarray, reference: np.ndarray) -> None:
     """Rename communities after those of `reference` that they overlap most. The partition is unchanged."""
     size = len(labels)
+    heirs, names = _heirs(labels, reference), np.full(size, -1, np.int32)
+    in_reference = np.zeros(size, np.bool_)
+    for node in range(size):
+        in_reference[reference[node]] = True
+    # Unmatched communities get names that the reference does not use, and then those that nobody inherits.
+    spares, count = np.empty(size + 1, np.int32), 0
+    for name in range(size):
+        spares[count] = name
+        count += int(not in_reference[name])
+    for name in range(size):
+        if heirs[name] >= 0:
+            names[heirs[name]] = name
+        elif in_reference[name]:
+            spares[count] = name
+            count += 1
+    given = 0
+    for node in range(size):
+        if names[labels[node]] < 0:
+            names[labels[node]] = spares[given]
+            given += 1
+        labels[node] = names[labels[node]]
+
+
+@compiled
+def _heirs(labels: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """For each name in `reference`, the community with most of its nodes among those that match it best; or -1."""
+    size = len(labels)
     firsts, nexts = members_of(labels, size)
-    overlaps, most = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    heirs, names = np.full(size, -1, np.int32), np.full(size, -1, np.int32)
+    overlaps, most, heirs = np.zeros(size, np.int32), np.zeros(size, np.int32), np.full(size, -1, np.int32)
     for label in range(size):
         node, match, overlap = firsts[label], -1, 0
         while node >= 0:
@@ -117,20 +145,7 @@ def align(labels: np.ndarray, reference: np.ndarray) -> None:
         node = firsts[label]
         while node >= 0:
             overlaps[reference[node]], node = 0, nexts[node]
-    taken = np.zeros(size, np.bool_)
-    for node in range(size):
-        taken[reference[node]] = True
-        if heirs[node] >= 0:
-            names[heirs[node]] = node
-    # Unmatched communities get names that the reference does not use, for as long as there are any.
-    spare = 0
-    for node in range(size):
-        if names[labels[node]] < 0:
-            while taken[spare] if spare < size else heirs[spare - size] >= 0:
-                spare += 1
-            names[labels[node]], heirs[spare % size] = spare % size, labels[node]
-            spare += 1
-        labels[node] = names[labels[node]]
+    return heirs
 
 
 @compiled

@@ -100,11 +100,18 @@ def _move_swarm(
             velocity[node] = chance(dice) < odds[case + int(best[node] != position[node])]
             if velocity[node]:
                 position[node] = position[random_friend(graph, node, dice)]
-        for node in range(len(position) if chance(dice) < _DISTURBED_PARTICLES else 0):
-            if chance(dice) < _DISTURBED_NODES:
-                for edge in range(graph.starts[node], graph.starts[node + 1]):
-                    if graph.weights[edge] > 0:
-                        position[graph.neighbours[edge]] = position[node]
+        if chance(dice) < _DISTURBED_PARTICLES:
+            _disturb(graph, position, dice)
+
+
+@compiled
+def _disturb(graph: Graph, position: np.ndarray, dice: np.ndarray) -> None:
+    """Some nodes give their label to all their friends."""
+    for node in range(len(position)):
+        if chance(dice) < _DISTURBED_NODES:
+            for edge in range(graph.starts[node], graph.starts[node + 1]):
+                if graph.weights[edge] > 0:
+                    position[graph.neighbours[edge]] = position[node]
 
 
 @compiled
