@@ -51,9 +51,7 @@ class Trainer:
 
     def __init__(self, records: Records, settings: ExamSettings) -> None:
         self.records, self.settings = records, settings
-        # A classifier needs a column, and a constant one makes no split.
-        self.frame = records.values if len(records.values.columns) else records.values.assign(nothing=0.0)
-        self.attributes, self.values = Attributes.learn(self.frame)
+        self.attributes, self.values = Attributes.learn(records.values)
         self.labels = records.results.categories
         self.classes = records.classes if settings.is_tuned else records.results.codes
         self.complete = ~(np.isnan(self.values).any(axis=0) & (settings.missing_rule == "drop"))
@@ -75,7 +73,7 @@ class Trainer:
     def examples(self) -> tuple[pd.DataFrame, pd.Series, np.ndarray]:
         """The factors, results and weights that the final tree is grown on."""
         results = pd.Series(pd.Categorical.from_codes(self.classes[self.rows], self.labels))
-        return self.frame.iloc[self.rows], results, self.weights(self.rows)
+        return self.records.values.iloc[self.rows], results, self.weights(self.rows)
 
     def classifier(self) -> C45Classifier:
         return C45Classifier(*self.choose(self.rows), missing=self.settings.missing_rule).fit(*self.examples())

@@ -5,9 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_float_dtype
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils import Tags, assert_all_finite, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from engine.errors import InputError
 from engine.settings import Settings, setting
@@ -15,20 +17,20 @@ from engine.tree.encoding import Attributes, in_order, sample_of
 from engine.tree.growth import grow
 from engine.tree.nodes import LEAF, Nodes, descend, distributions, first_best
 from engine.tree.pruning import prune
-from engine.wording import quoted
+from engine.wording import quoted, say
 
 
 @dataclass(frozen=True)
 class TreeSettings(Settings):
-    confidence: float = setting(0.25, "Confidence (CF)", "Lower values prune more.", low=0.0001, high=0.5)
+    confidence: float = setting(0.25, say("Confidence (CF)"), say("Lower values prune more."), low=0.0001, high=0.5)
     min_leaf: float = setting(
-        2, "Minimum leaf (M)", "A test needs two branches with at least this many rows.", low=1e-3, high=1e9
+        2, say("Minimum leaf (M)"), say("A test needs two branches with at least this many rows."), low=1e-3, high=1e9
     )
-    pruned: bool = setting(True, "Prune", "Off keeps the tree as grown.", choices=(True, False))
+    pruned: bool = setting(True, say("Prune"), say("Off keeps the tree as grown."), choices=(True, False))
     missing: str = setting(
         "spread",
-        "Missing values",
-        "C4.5 spreads such a row over all branches. The paper drops it, or gives it the node's commonest value.",
+        say("Missing values"),
+        say("C4.5 spreads such a row over all branches. The paper drops it, or gives it the node's commonest value."),
         choices=("spread", "drop", "commonest"),
     )
 
@@ -55,19 +57,18 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         settings = TreeSettings(**self.get_params())
-        frame = pd.DataFrame(X)
-        classes, self.labels_ = in_order(pd.DataFrame(y).iloc[:, 0])
-        weights = np.ones(len(frame)) if sample_weight is None else np.asarray(sample_weight, dtype=float)
-        if not len(frame) == len(classes) == len(weights):
-            raise InputError(f"There are {len(frame)} rows, {len(classes)} classes and {len(weights)} weights.")
-        if not (np.isfinite(weights) & (weights >= 0)).all():
-            raise InputError("A sample weight is negative or not a number.")
+        frame = self._frame(X, reset=True)
+        classes, self.labels_ = in_order(_labels(y))
+        weights = _weights(sample_weight, len(frame))
+        check_consistent_length(frame, classes, weights)
         self.attributes_, values = Attributes.learn(frame)
         usable = (classes >= 0) & (weights > 0)
         if settings.missing == "drop":
             usable &= ~np.isnan(values).any(axis=0)
         if not usable.any():
-            raise InputError("No row is left to train on: each lacks a class, or was dropped for a missing value.")
+            raise InputError(
+                say("No row is left to train on: each lacks a class, has a weight of zero, or was dropped for a blank.")
+            )
         if not usable.all():
             values, classes, weights = values[:, usable], classes[usable], weights[usable]
 
@@ -77,9 +78,6 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         self.n_nodes_ = len(self.nodes_.attribute)
         self.n_leaves_ = int(np.count_nonzero(self.nodes_.attribute == LEAF))
         self.classes_ = np.sort(self.labels_.to_numpy())
-        self.n_features_in_ = frame.shape[1]
-        if isinstance(X, pd.DataFrame):
-            self.feature_names_in_ = frame.columns.to_numpy(dtype=object)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -96,14 +94,20 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
 
     def encode(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        frame = pd.DataFrame(X)
         if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
-            if absent := [name for name in self.feature_names_in_ if name not in frame]:
-                raise InputError(f"The tree was trained with {quoted(absent)}, which this table lacks.")
-            frame = frame[self.feature_names_in_] if frame.columns.is_unique else frame
-        if frame.shape[1] != self.n_features_in_:
-            raise InputError(f"The tree was trained on {self.n_features_in_} columns, not {frame.shape[1]}.")
-        return self.attributes_.encode(frame)
+            if absent := [name for name in self.feature_names_in_ if name not in X]:
+                raise InputError(
+                    say("The tree was trained with {columns}, which this table lacks.", columns=quoted(absent))
+                )
+            X = X[self.feature_names_in_]
+        return self.attributes_.encode(self._frame(X, reset=False))
+
+    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
+        """Each column keeps its own type, which one array could not give it."""
+        if isinstance(X, pd.DataFrame):
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
+        return pd.DataFrame(validate_data(self, cells, reset=reset, dtype=None, ensure_all_finite=False))
 
     def _descend(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         values = self.encode(X)
@@ -113,3 +117,21 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
         return tags
+
+
+def _labels(y: Any) -> pd.Series:
+    """A Series may have rows without a class, which C4.5 drops. An array is held to scikit-learn's rules."""
+    if not isinstance(y, pd.Series):
+        y = pd.Series(column_or_1d(y, warn=True))
+        if is_float_dtype(y):
+            assert_all_finite(y, input_name="y")
+    if is_float_dtype(y):
+        check_classification_targets(y.dropna())
+    return y
+
+
+def _weights(sample_weight: Any, rows: int) -> np.ndarray:
+    weights = np.ones(rows) if sample_weight is None else np.asarray(sample_weight, dtype=float)
+    if weights.ndim != 1 or not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError(say("Each row needs one sample weight, which is a number and not negative."))
+    return weights

@@ -9,7 +9,7 @@ from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 
 from engine import limits
 from engine.errors import InputError
-from engine.wording import quoted
+from engine.wording import quoted, say
 
 
 def in_order(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
@@ -64,9 +64,13 @@ def _floats(column: pd.Series) -> np.ndarray:
     try:
         values = column.to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError) as error:
-        raise InputError(f"{quoted([column.name])} held numbers in training, and now holds text.") from error
+        raise InputError(
+            say("{column} held numbers in training, and now holds text.", column=quoted([column.name]))
+        ) from error
     if np.isinf(values).any():
-        raise InputError(f"{quoted([column.name])} holds an infinite number. Leave such cells empty.")
+        raise InputError(
+            say("{column} holds an infinite number. Leave such cells empty.", column=quoted([column.name]))
+        )
     return values
 
 
