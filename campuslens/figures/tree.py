@@ -56,8 +56,9 @@ def _heading(study: Analysis, branch: Branch) -> list[str]:
     if branch.condition is None:
         return [say("Training set") if study.has_training_set else study.phrases.everybody()]
     factor, test = branch.condition.factor, branch.condition.test
-    lines = wrapped(say("{factor}: {test}", factor=factor, test=test), _WIDTH, 5)
-    return lines if len(lines) < 5 else [*wrapped(factor, _WIDTH, 3), *wrapped(test, _WIDTH, 4)]
+    name = wrapped(say("{factor}:", factor=factor), _WIDTH, 3)
+    whole = wrapped(say("{factor}: {test}", factor=factor, test=test), _WIDTH, 2)
+    return whole if len(whole) == 1 else [*name, *wrapped(test, _WIDTH, 4)]
 
 
 def _fill(study: Analysis, branch: Branch) -> str:

@@ -128,7 +128,7 @@ class Trainer:
             flags[test] = self._flags(nodes, train)[stops(nodes, self._encoded(test))]
         return Trial(
             Scores.of(self.labels, records.results.codes, predictions, records.people),
-            Scores.of(pd.Index([False, True]), records.concerned.astype(int), flags, records.people),
+            Scores.of(pd.Index(["other", "concern"]), records.concerned.astype(int), flags, records.people),
         )
 
     def _flags(self, nodes: Nodes, train: np.ndarray) -> np.ndarray:
