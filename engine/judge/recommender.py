@@ -15,9 +15,9 @@ from engine.ranking.blend import Blend, fit_blend
 from engine.ranking.histories import Histories
 from engine.ranking.sequences import count_pairs
 from engine.ranking.signals import Linked
-from engine.ranking.tables import LIST_LENGTH, as_text, list_table
+from engine.ranking.tables import LIST_LENGTH, list_table, say_each
 from engine.ranking.top import Lists
-from engine.wording import quoted
+from engine.wording import quoted, say
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,8 @@ class Recommender:
         names = pd.Index([str(name) for name in solved], dtype="str").unique()
         problems = self.solves.items.get_indexer(names)
         if (problems < 0).any():
-            raise InputError(f"Nobody in the log has solved {quoted(names[problems < 0])}. Check the ids.")
+            unknown = quoted(names[problems < 0])
+            raise InputError(say("Nobody in the log has solved {problems}. Check the ids.", problems=unknown))
         return self._table(self.solves.newcomer(problems), k, silent).drop(columns="user")
 
     def _table(self, queries: Histories, k: int, progress: Progress) -> pd.DataFrame:
@@ -47,34 +48,40 @@ class Recommender:
                 items,
                 scores / scores.sum(axis=1, keepdims=True),
             )
-        progress(0.9, "Counting the evidence for each recommendation")
+        progress(0.9, say("Counting the evidence for each recommendation"))
         return list_table(queries, lists, "user", "problem").assign(reason=self._reasons(queries, lists))
 
     def _reasons(self, queries: Histories, lists: Lists) -> pd.Series:
-        """The most telling statement that holds, each overriding the plainer ones before it."""
+        """The most telling statement that holds."""
         solves, listed = self.solves, lists.items >= 0
         problems = lists.items[listed]
-        solvers = as_text(solves.popularity[problems])
-
-        def source(*signals: str) -> np.ndarray:
-            found = np.full(len(problems), -1)
-            for name in signals:
-                sources = cast(Linked, self.blend.signals[name]).sources(queries, lists.items)[listed]
-                found = np.where(found < 0, sources, found)
-            return found
-
-        reasons = "Solved by " + solvers + f" of the {len(solves.users)} students"
         beginner = np.broadcast_to(queries.lengths[:, None] == 0, listed.shape)[listed]
-        reasons = reasons.mask(beginner, reasons + ", and often among their first")
-        near = source("next id", "previous id")
-        reasons = reasons.mask(near >= 0, reasons + ", and numbered close to " + as_text(solves.items[near]))
-
-        before = source("sequence", "skipped", "those who could")
+        near = self._sources(queries, lists, "next-id", "previous-id")
+        before = self._sources(queries, lists, "sequence", "skipped", "eligible")
         later, earlier = count_pairs(solves, np.maximum(before, 0), problems)
-        of_those = " of the " + as_text(solves.popularity[before]) + " students who solved "
-        of_those += as_text(solves.items[before])
-        reasons = reasons.mask(before >= 0, as_text(later + earlier) + of_those + " also solved this")
-        return reasons.mask((before >= 0) & (later >= earlier / 4), as_text(later) + of_those + " went on to this")
+
+        known = {"some": solves.popularity[problems], "all": np.full(len(problems), len(solves.users))}
+        linked = {"all": solves.popularity[before], "source": solves.items[before]}
+        went_on = say_each("{some} of the {all} students who solved {source} went on to this", some=later, **linked)
+        also = say_each(
+            "{some} of the {all} students who solved {source} also solved this", some=later + earlier, **linked
+        )
+        close = say_each(
+            "Solved by {some} of the {all} students, and numbered close to {near}", near=solves.items[near], **known
+        )
+        first = say_each("Solved by {some} of the {all} students, and often among their first", **known)
+        return say_each("Solved by {some} of the {all} students", **known).case_when(
+            [((before >= 0) & (later >= earlier / 4), went_on), (before >= 0, also), (near >= 0, close), (beginner, first)]
+        )
+
+    def _sources(self, queries: Histories, lists: Lists, *signals: str) -> np.ndarray:
+        """For each listed problem, the student's solve that leads to it in the first signal that has one; or -1."""
+        listed = lists.items >= 0
+        found = np.full(np.count_nonzero(listed), -1)
+        for name in signals:
+            sources = cast(Linked, self.blend.signals[name]).sources(queries, lists.items)[listed]
+            found = np.where(found < 0, sources, found)
+        return found
 
 
 def fit(log: Log, progress: Progress = silent) -> Recommender:

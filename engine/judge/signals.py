@@ -76,16 +76,16 @@ def _signals(train: Histories) -> dict[str, Signal]:
     ahead, solved = row_shares(counts), train.matrix()
     return {
         "sequence": Linked(_recent(0.5, 8), ahead),
-        "last solve": Linked(_recent(1, 1), ahead),
-        "very next": Linked(_recent(0.2, 2), row_shares(nearby_items(train, _GAPS[:4] ** 1.3, NO_WEIGHTS, 50))),
-        "soon after": Linked(_recent(0.75, 10), row_shares(nearby_items(train, np.ones(10), NO_WEIGHTS, _LINKS))),
+        "last-solve": Linked(_recent(1, 1), ahead),
+        "very-next": Linked(_recent(0.2, 2), row_shares(nearby_items(train, _GAPS[:4] ** 1.3, NO_WEIGHTS, 50))),
+        "soon-after": Linked(_recent(0.75, 10), row_shares(nearby_items(train, np.ones(10), NO_WEIGHTS, _LINKS))),
         "surprising": Linked(_recent(0.5, 8), row_shares(scaled(counts, columns=(train.popularity + 5.0) ** -0.7))),
-        "those who could": Linked(_recent(0.92, 30), _among_those_who_could(train, counts)),
+        "eligible": Linked(_recent(0.92, 30), _among_those_who_could(train, counts)),
         "skipped": Linked(_recent(0.6, 8), row_shares(nearby_items(train, NO_WEIGHTS, _GAPS, _LINKS))),
         "followers": partial(followers, train),
         "neighbours": neighbours(_recent(0.9, 20), unit_rows(solved), train.recent(1, 300), 50),
-        "next id": Linked(_recent(0.4, 5), _numbering(train, {1: 1, 2: 0.5, 3: 0.25, 4: 0.1})),
-        "previous id": Linked(_recent(0.4, 5), _numbering(train, {-1: 1, -2: 0.5, -3: 0.25})),
+        "next-id": Linked(_recent(0.4, 5), _numbering(train, {1: 1, 2: 0.5, 3: 0.25, 4: 0.1})),
+        "previous-id": Linked(_recent(0.4, 5), _numbering(train, {-1: 1, -2: 0.5, -3: 0.25})),
         "trend": _contemporaries(train, 100),
         "moment": _contemporaries(train, 2_000),
         "latest": same_for_all(np.bincount(train.events, 0.6 ** np.minimum(train.ages, 50), len(train.items))),
@@ -99,4 +99,4 @@ def _hold_outs(train: Histories) -> list[Split]:
     return [first, hide_last(first.train, np.minimum(3, first.train.lengths // 2))]
 
 
-RECIPE = Recipe(_signals, {"sequence": 6, "followers": 2, "next id": 0.5, "popular": 1}, _hold_outs, 50, 6)
+RECIPE = Recipe(_signals, {"sequence": 6, "followers": 2, "next-id": 0.5, "popular": 1}, _hold_outs, 50, 6)
