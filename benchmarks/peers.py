@@ -1,5 +1,6 @@
 """Recommenders from `implicit`, tuned on validation, as methods that `engine.ranking.metrics` can score."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
 from implicit.nearest_neighbours import BM25Recommender, CosineRecommender
+from implicit.utils import ParameterWarning
 from scipy.sparse import csr_matrix
 
 from engine.progress import Progress, silent
@@ -40,7 +42,8 @@ def _profile(queries: Histories, decay: float) -> csr_matrix:
 
 def _item_knn(model: Any, neighbours: int, decay: float, train: Histories, progress: Progress) -> Signal:
     fitted = model(K=neighbours, num_threads=1)
-    fitted.fit(_profile(train, 1), show_progress=False)
+    with warnings.catch_warnings(action="ignore", category=ParameterWarning):  # about a matrix of its own making
+        fitted.fit(_profile(train, 1), show_progress=False)
     return best_unmet(train, lambda queries: (_profile(queries, decay) @ fitted.similarity).toarray())
 
 

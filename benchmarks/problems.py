@@ -1,7 +1,7 @@
 """Problems: recommendation quality, the sweep, itemsets, and scale."""
 
 import gzip
-from collections.abc import Callable
+from functools import partial
 from itertools import product
 
 import fim
@@ -9,66 +9,87 @@ import numpy as np
 import pandas as pd
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 from mlxtend.preprocessing import TransactionEncoder
+from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
-from benchmarks import synthetic
+from benchmarks import peers, synthetic
 from benchmarks.harness import DATA, Row, Rows, isolated, peak_megabytes, seconds, timed, times
 from engine import judge
+from engine.judge.protocol import HIDDEN
+from engine.progress import Progress, silent
+from engine.ranking import metrics
 from engine.ranking.histories import Histories
-from engine.ranking.holdout import Split
-from engine.ranking.metrics import user_scores, with_f1
+from engine.ranking.signals import Signal
 from engine.rules import frequent_itemsets
 
-
-def _ease(train: Histories, decay: float, penalty: float) -> np.ndarray:
-    """EASE, queried with recency weights. The inverse is taken over users, who are fewer than problems."""
-    solved, query = train.matrix().toarray(), train.recent(decay, 50).toarray()
-    inner = np.linalg.solve(solved @ solved.T + penalty * np.eye(len(solved), dtype=np.float32), solved)
-    return (query @ solved.T) @ inner / (1 - (solved * inner).sum(axis=0))
+_REPEATS = 3
+"""Each side of a comparison takes the best of this many runs."""
 
 
-def _session_knn(train: Histories, decay: float, count: float) -> np.ndarray:
+def _ease(decay: float, penalty: float, train: Histories, progress: Progress) -> Signal:
+    """EASE, queried with recency weights. The inverse is taken over students or problems, whichever are fewer."""
+    solved = train.matrix()
+    if solved.shape[0] < solved.shape[1]:
+        left = solved.T @ _inverse(solved @ solved.T, penalty)
+        scales = 1 - solved.T.multiply(left).sum(axis=1)
+        return peers.best_unmet(train, lambda queries: queries.recent(decay, 50) @ left @ solved / scales)
+    inverse = _inverse(solved.T @ solved, penalty)
+    return peers.best_unmet(train, lambda queries: queries.recent(decay, 50) @ inverse / -inverse.diagonal())
+
+
+def _inverse(gram: csr_array, penalty: float) -> np.ndarray:
+    return np.linalg.inv(gram.toarray() + penalty * np.eye(gram.shape[0], dtype=np.float32))
+
+
+def _session_knn(decay: float, count: int, train: Histories, progress: Progress) -> Signal:
     """Like students vote for their solves, the more the nearer to the last solve that the two share."""
-    places = train.matrix(train.lengths[train.owners] - train.ages).toarray()
-    query = train.recent(decay, 10)
-    likeness = (query @ normalize(train.matrix()).T).toarray()
-    np.fill_diagonal(likeness, 0)
-    scores = np.zeros(places.shape)
-    for user in np.flatnonzero(train.lengths):
-        latest = train.events[train.of(user)][::-1][:10]
-        for other in np.argsort(-likeness[user])[: int(count)]:
-            anchor, own = places[other, latest[np.argmax(places[other, latest] > 0)]], train.events[train.of(other)]
-            scores[user, own] += likeness[user, other] * 0.7 ** np.abs(places[other, own] - anchor - 1)
-    return scores
+    places = train.matrix(train.lengths[train.owners] - train.ages)
+    place_of = places.toarray()
+
+    def score(queries: Histories) -> np.ndarray:
+        likeness = (queries.recent(decay, 10) @ normalize(train.matrix()).T).toarray()
+        likeness[np.arange(len(likeness)), train.users.get_indexer(queries.users)] = 0
+        scores = np.zeros((len(likeness), len(train.items)))
+        for user, likes in enumerate(likeness):
+            others = np.argsort(-likes)[:count]
+            shared = place_of[np.ix_(others, queries.events[queries.of(user)][::-1][:10])]
+            anchors = shared[np.arange(len(others)), np.argmax(shared > 0, axis=1)]
+            theirs = places[others].tocoo()
+            votes = likes[others][theirs.row] * 0.7 ** np.abs(theirs.data - anchors[theirs.row] - 1)
+            scores[user] = np.bincount(theirs.col, votes, len(train.items))
+        return scores
+
+    return peers.best_unmet(train, score)
 
 
-def _f1(scores: np.ndarray, split: Split) -> float:
-    scores[split.train.owners, split.train.events] = -np.inf
-    scores[:, split.train.popularity == 0] = -np.inf
-    best = np.argpartition(-scores[split.scored], 3)[:, :3].astype(np.int32)
-    return float(with_f1(user_scores(best, split.hidden).mean(axis=1))["f1"])
-
-
-_PEERS: dict[str, tuple[Callable[..., np.ndarray], list[tuple[float, float]]]] = {
-    "EASE, weighted by recency": (_ease, list(product([0.3, 0.6], [10, 100, 500]))),
-    "Session kNN": (_session_knn, list(product([0.3, 0.6], [30, 100]))),
+_PEERS: dict[str, list[metrics.Fit]] = {
+    "EASE, weighted by recency": [partial(_ease, *each) for each in product([0.3, 0.6, 0.9], [10, 100, 500])],
+    "Session kNN": [partial(_session_knn, *each) for each in product([0.3, 0.6], [30, 100])],
+    "Item kNN (implicit)": peers.item_knn(decays=(1, 0.8, 0.4)),
+    "ALS (implicit)": peers.als(factors=(32, 96), alphas=(20,), decays=(1, 0.7)),
 }
+_JUDGES = {"ACcoding": "accoding", "Codeforces": "codeforces", "Open judge": "open-judge"}
+
+
+def _scores(solves: Histories, protocol: judge.Protocol) -> pd.DataFrame:
+    splits = protocol.splits(solves)
+    validation = protocol.validation(splits)
+    tuned = {metrics.Method(name, name): peers.tuned(each, validation, HIDDEN) for name, each in _PEERS.items()}
+    theirs = metrics.compare(tuned, splits, HIDDEN, 0, silent, protocol.by_date)
+    return pd.concat([theirs, judge.compare(solves, protocol)])
 
 
 def quality() -> Rows:
-    table: dict[str, Row] = {name: {} for name in _PEERS}
-    for name, hide in product(["ACcoding", "Codeforces"], ["last 3", "cut-off date"]):
-        solves = judge.read_submissions(DATA / "judge" / f"{name.lower()}.csv.gz").histories
-        protocol, column = judge.Protocol(hide), f"{name}, {hide}"
-        split = protocol.split(solves)
-        validation = protocol.validation(split.train)
-        for peer, (score, grid) in _PEERS.items():
-            tuned = grid[np.argmax([_f1(score(validation.train, *each), validation) for each in grid])]
-            table[peer][column] = f"{_f1(score(split.train, *tuned), split):.3f}"
-        for method, f1 in judge.compare(solves, protocol)[["method", "f1"]].to_numpy():
-            table.setdefault(method, {})[column] = f"{f1:.3f}"
-    for method in sorted(table, key=lambda each: next(iter(table[each].values()))):
-        yield {"F1": method, **table[method]}
+    """F1, in the order of the mean under cut-off dates."""
+    logs = {name: judge.read_submissions(DATA / "judge" / f"{file}.csv.gz").histories for name, file in _JUDGES.items()}
+    columns = {
+        f"{name}, {title}": _scores(solves, judge.Protocol(hide)).set_index("method")["f1"]
+        for hide, title in (("cut-off date", "cut-offs"), ("last 3", "last 3"))
+        for name, solves in logs.items()
+    }
+    table = pd.DataFrame(columns)
+    for method in table.iloc[:, : len(logs)].mean(axis=1).sort_values().index:
+        yield {"F1": method, **table.loc[method].map("{:.3f}".format)}
 
 
 def _one_hot(baskets: list[list[str]]) -> pd.DataFrame:
@@ -107,8 +128,8 @@ def sweep_speed() -> Rows:
     log = judge.load_submissions(DATA / "judge" / "accoding.csv.gz")
     students = log["user"].drop_duplicates().sample(395, random_state=0)
     log = log[log["user"].isin(students)]
-    ours, grid = timed(judge.sweep, log, judge.PAPER_SUPPORTS, judge.PAPER_CONFIDENCES, repeats=20)
-    theirs, f1 = timed(_sweep_by_mlxtend, log)
+    ours, grid = timed(judge.sweep, log, judge.PAPER_SUPPORTS, judge.PAPER_CONFIDENCES, repeats=_REPEATS)
+    theirs, f1 = timed(_sweep_by_mlxtend, log, repeats=_REPEATS)
     yield {
         "55 cells": "395 ACcoding students, drawn at random",
         "CampusLens": seconds(ours),
@@ -118,22 +139,27 @@ def sweep_speed() -> Rows:
     }
 
 
+def _itemsets_by_mlxtend(baskets: list[list[str]], support: float) -> pd.DataFrame:
+    return fpgrowth(_one_hot(baskets), support, use_colnames=True)
+
+
 def itemset_speed() -> Rows:
+    """Every side starts from lists of text, and ends with each itemset as a Python object."""
+    best_of = partial(timed, repeats=_REPEATS)
     for name, support in (("mushroom", 0.25), ("chess", 0.75), ("retail", 0.003)):
         with gzip.open(DATA / "baskets" / f"{name}.dat.gz", "rt") as lines:
             baskets = [line.split() for line in lines]
-        ours, found = timed(frequent_itemsets, baskets, support, repeats=15)
-        as_sets, _ = timed(lambda *given: list(frequent_itemsets(*given)), baskets, support, repeats=15)
-        in_c = min(timed(miner, baskets, supp=100 * support, repeats=15)[0] for miner in (fim.fpgrowth, fim.eclat))
-        encoding, table = timed(_one_hot, baskets)
-        mining, theirs = timed(fpgrowth, table, support)
+        ours, found = best_of(lambda *given: list(frequent_itemsets(*given)), baskets, support)
+        as_trie, _ = best_of(frequent_itemsets, baskets, support)
+        in_c = min(best_of(miner, baskets, supp=100 * support)[0] for miner in (fim.fpgrowth, fim.eclat))
+        in_python, theirs = best_of(_itemsets_by_mlxtend, baskets, support)
         yield {
             "Baskets": f"{name}, {support}",
             "Itemsets (mlxtend's)": f"{len(found):,} ({len(theirs):,})",
             "CampusLens": seconds(ours),
-            "Faster than mlxtend": times((encoding + mining) / ours),
+            "Faster than mlxtend": times(in_python / ours),
             "Time over pyfim's": times(ours / in_c),
-            "The same, with Python sets built": times(as_sets / in_c),
+            "CampusLens, as a trie only": seconds(as_trie),
         }
 
 

@@ -13,6 +13,9 @@ from benchmarks.harness import DATA, Row, Rows, isolated, peak_megabytes, second
 from engine import swarm
 from engine.swarm import SignedNetwork, partition
 
+_RACES = 20
+"""Every entrant runs once unmeasured, and then with this many seeds."""
+
 
 def _network(name: str) -> SignedNetwork:
     return SignedNetwork.from_edges(DATA / "networks" / f"{name}.csv.gz")
@@ -26,7 +29,7 @@ def quality() -> Rows:
         yield {
             "Network": known.network,
             "Edges": f"{len(network.signs):,}",
-            "Best known": f"{known.best_known:,}{' (proven)' if known.proven else ''}",
+            "Best found": f"{known.best_known:,}{' (proven optimal)' if known.proven else ''}",
             "Runs of 30 that reach it": str((runs["energy"] <= known.best_known).sum()),
             "Worst": f"{runs['energy'].max():,}",
             "A run": seconds(runs["seconds"].mean()),
@@ -52,7 +55,7 @@ def _race(name: str) -> Row:
     time, energy = {}, {}
     for entrant, run in entrants.items():
         run(0)
-        runs = [timed(run, seed) for seed in range(5 if entrant == "leidenalg" else 30)]
+        runs = [timed(run, seed) for seed in range(_RACES)]
         time[entrant] = float(np.mean([taken for taken, _ in runs]))
         energy[entrant] = np.mean([network.frustrated(np.asarray(labels)).sum() for _, labels in runs])
     return {

@@ -78,6 +78,19 @@ def _tuned_paper(
     return fit
 
 
+def _default(earliest: Histories) -> metrics.Fit:
+    """Weighing the signals is most of the work, so later cut-offs count afresh but keep the earliest's weights."""
+    blend = None
+
+    def fit(train: Histories, progress: Progress) -> Signal:
+        nonlocal blend
+        blend = blend or fit_blend(RECIPE, earliest, portion(progress, 0, 0.7))
+        fitted = blend if train is earliest else replace(blend, signals=RECIPE.signals(train))
+        return partial(fitted, progress=portion(progress, 0.7, 1))
+
+    return fit
+
+
 def compare(
     log: Log,
     protocol: Protocol = LAST_3,
@@ -95,6 +108,7 @@ def compare(
     """
     SEED.check("seed", seed)
     solves = solves_of(log)
+    splits = protocol.splits(solves)
     paper = partial(_tuned_paper, solves, grid, protocol, learn_weight)
     fits: metrics.Methods = {
         RANDOM: lambda train, _: at_random(train, seed),
@@ -102,10 +116,10 @@ def compare(
         PAPER: paper(settings),
         PAPER_RECENT: paper(replace(settings, recent=2)),
         SEQUENTIAL: lambda train, _: sequential_rules(train),
-        DEFAULT: partial(fit_blend, RECIPE),
+        DEFAULT: _default(splits[0].train),
     }
     wanted = {method: fits[method] for method in _named(only)}
-    return metrics.compare(wanted, protocol.splits(solves), HIDDEN, seed, progress, protocol.by_date)
+    return metrics.compare(wanted, splits, HIDDEN, seed, progress, protocol.by_date)
 
 
 def _named(ids: Collection[str] | None) -> list[Method]:

@@ -71,7 +71,12 @@ class Recommender:
         )
         first = say_each("Solved by {some} of the {all} students, and often among their first", **known)
         return say_each("Solved by {some} of the {all} students", **known).case_when(
-            [((before >= 0) & (later >= earlier / 4), went_on), (before >= 0, also), (near >= 0, close), (beginner, first)]
+            [
+                ((before >= 0) & (later >= earlier / 4), went_on),
+                (before >= 0, also),
+                (near >= 0, close),
+                (beginner, first),
+            ]
         )
 
     def _sources(self, queries: Histories, lists: Lists, *signals: str) -> np.ndarray:

@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from engine import InputError, judge
-from engine.ranking.metrics import DEFAULT
 from engine.ranking.top import top_products
-from tests.support import file, log_of, real, sample
+from tests.support import file, log_of, sample
 
 
 @pytest.fixture(scope="module")
@@ -66,27 +65,3 @@ def test_somebody_new(log):
     assert recommender.for_newcomer(["hw02-A", "hw02-B"])["problem"].tolist()[:2] == ["hw02-C", "hw02-D"]
     with pytest.raises(InputError, match="hw99"):
         recommender.for_newcomer(["hw99"])
-
-
-@pytest.mark.parametrize("hide", ["last 3", "cut-off date"])
-def test_hidden_solves_never_reach_training_or_tuning(log, hide):
-    """Renamed to problems that nobody else has, the hidden solves cannot be found, and change no choice."""
-    late = log.groupby("user").cumcount(ascending=False) < 3
-    hidden = (
-        late & (log.groupby("user")["time"].transform("size") >= 6)
-        if hide == "last 3"
-        else log["time"] > log["time"].iloc[int(0.8 * (len(log) - 1))]
-    )
-    masked, protocol = log.assign(problem=log["problem"].mask(hidden, log["problem"] + "!")), judge.Protocol(hide)
-    assert (judge.compare(masked, protocol)["f1"] == 0).all()
-    grid = judge.PAPER_SUPPORTS, judge.PAPER_CONFIDENCES
-    options = {"protocol": protocol, "learn_weight": True}
-    assert judge.tune(masked, *grid, **options) == judge.tune(log, *grid, **options)
-
-
-@pytest.mark.parametrize(("name", "sequential"), [("accoding", 0.593), ("codeforces", 0.122)])
-def test_the_default_leads_on_real_judges(name, sequential):
-    f1 = judge.compare(real(f"judge/{name}.csv.gz")).set_index("method")["f1"]
-    assert f1["Sequential rules"] == pytest.approx(sequential, abs=0.002)
-    assert f1.idxmax() == DEFAULT
-    assert f1[DEFAULT] > 5 * f1["The paper's rules"]

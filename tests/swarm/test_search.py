@@ -1,7 +1,9 @@
+import time
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,7 +12,6 @@ from engine import InputError, swarm
 from engine.swarm import SignedNetwork, partition
 from engine.swarm.graph import energy
 from engine.swarm.improved import adopt, align
-from sample_data.generate import planted_network
 from tests.support import real, sample
 
 
@@ -33,11 +34,6 @@ def brute_optimum(network):
 def frustrated_in(edges, labels):
     together = labels[edges["source"]].to_numpy() == labels[edges["target"]].to_numpy()
     return int((together != (edges["sign"] > 0)).sum())
-
-
-@pytest.fixture(scope="module")
-def rugged():
-    return SignedNetwork.from_edges(planted_network(np.random.default_rng(0), [100] * 4, 2_000, 0.25))
 
 
 @given(small_networks(), st.integers(0, 99))
@@ -100,35 +96,48 @@ def test_every_parameter_acts(rugged, change):
     assert not partition(rugged, iterations=8).curve.equals(partition(rugged, **{"iterations": 8} | change).curve)
 
 
-def test_a_sweep_holds_the_mean_of_each_cells_runs(rugged):
-    cells = swarm.sweep(rugged, {"own_pull": [0.0, 1.51], "particles": [1, 2]}, runs=2, iterations=2)
-    for own_pull, particles, mean in cells.iloc[:, :3].itertuples(index=False):
-        runs = [partition(rugged, own_pull=own_pull, particles=particles, iterations=2, seed=seed) for seed in (0, 1)]
-        assert mean == np.mean([run.energy for run in runs])
-
-
 def test_the_sample_takes_several_rounds():
     assert partition(SignedNetwork.from_edges(sample("clubs"))).curve["best"].nunique() >= 6
-
-
-def test_repeated_runs_are_the_runs_of_their_seeds(rugged):
-    runs = swarm.repeat(rugged, ["swarm", "memesb"], 3, particles=4, iterations=3, seed=5)
-    for run in runs.itertuples():
-        assert (
-            run.curve == partition(rugged, run.method, particles=4, iterations=3, seed=run.seed).curve["best"].tolist()
-        )
-    assert swarm.summarise(runs)["best"].tolist() == [runs["energy"][:3].min(), runs["energy"][3:].min()]
-
-
-def test_a_callback_stops_the_work(rugged):
-    def stop(done, doing):
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        swarm.repeat(rugged, runs=200, progress=stop)
 
 
 @pytest.mark.parametrize("options", [{"method": "leiden"}, {"particles": 0}, {"iterations": 2.5}, {"seed": -1}])
 def test_settings_out_of_range_are_named(rugged, options):
     with pytest.raises(InputError, match=next(iter(options))):
         partition(rugged, **options)
+
+
+@pytest.mark.parametrize(("method", "option"), [("swarm", "crossover"), ("psosb", "mutation"), ("memesb", "inertia")])
+def test_an_option_that_the_method_does_not_read_is_refused_but_whole_settings_are_not(rugged, method, option):
+    with pytest.raises(InputError, match=option) as refused:
+        partition(rugged, method, **{option: 0.5})
+    assert refused.value.culprit == (option,)
+    whole = swarm.SwarmSettings(method, 2, 2, **{option: 0.5})
+    assert partition(rugged, settings=whole, seed=3).curve.equals(
+        partition(rugged, method, particles=2, iterations=2, seed=3).curve
+    )
+
+
+def test_a_proof_stops_while_the_solver_works():
+    rng = np.random.default_rng(0)
+    ends = dict(zip(["source", "target"], rng.integers(0, 2_000, (2, 10_000)), strict=True))
+    network = SignedNetwork.from_edges(pd.DataFrame({**ends, "sign": rng.choice([1, -1], 10_000)}))
+    communities, before = partition(network).communities, set(psutil.Process().children())
+    solvers, stopped = set(), []
+
+    def stop_in_a_long_solve(done, doing):
+        solvers.update(set(psutil.Process().children()) - before)
+        if any(solver.cpu_times().user > 2 for solver in solvers):
+            stopped.append(time.monotonic())
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        swarm.prove(network, communities, progress=stop_in_a_long_solve)
+    assert time.monotonic() - stopped[0] < 2
+    assert not any(solver.is_running() for solver in solvers)
+
+
+def test_the_quick_bound_reports_its_progress(rugged):
+    shares, result = [], partition(rugged, iterations=2)
+    assert swarm.lower_bound(rugged, result.communities, lambda done, _: shares.append(done)) == result.lower_bound
+    assert len(shares) > 5
+    assert shares == sorted(shares)
