@@ -123,10 +123,10 @@ def test_a_row_does_not_depend_on_the_others(log):
 
 
 def test_fewest_and_most_solves_count_those_before_a_cut_off(log):
-    splits = replace(BY_DATE, min_solves=20, max_solves=45).splits(judge.read_submissions(log).histories)
+    splits = replace(BY_DATE, min_solves=30, max_solves=60).splits(judge.read_submissions(log).histories)
     for share, split in zip(CUT_OFFS, splits, strict=True):
         before = log.loc[~after(log, share), "user"].value_counts()
-        wanted = set(before.index[before.between(20, 45)]) & set(log.loc[after(log, share), "user"])
+        wanted = set(before.index[before.between(30, 60)]) & set(log.loc[after(log, share), "user"])
         assert set(split.hidden.users) == wanted
 
 
