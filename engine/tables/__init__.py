@@ -2,7 +2,9 @@
 
 from engine.tables.account import Decision, Reading, Reason
 from engine.tables.export import to_csv, to_workbook
-from engine.tables.reading import ENCODINGS, Source, Table, open_table, read_table
+from engine.tables.files import ENCODINGS
+from engine.tables.reading import Source, Sources, open_each, open_table, read_table
+from engine.tables.table import Table
 
 __all__ = [
     "ENCODINGS",
@@ -10,7 +12,9 @@ __all__ = [
     "Reading",
     "Reason",
     "Source",
+    "Sources",
     "Table",
+    "open_each",
     "open_table",
     "read_table",
     "to_csv",

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from engine.errors import Question
+
+if TYPE_CHECKING:
+    from engine.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,16 @@ class Reading:
         return {reason.text: rows for reason, rows in self.unused.items()}
 
     def decide(self, question: Question, value: Any, summary: str | None = None) -> None:
-        """Record a decision, in place of any earlier one on the same option."""
-        others = [each for each in self.decisions if each.question.path != question.path]
+        """Record a decision, in place of any earlier one on the same option and file."""
+        subject = question.path, question.file
+        others = [each for each in self.decisions if (each.question.path, each.question.file) != subject]
         self.decisions = [*others, Decision(question, value, summary)]
+
+    def include(self, table: "Table") -> None:
+        """Take over what was decided and noted when a table was opened."""
+        for decision in table.decisions:
+            self.decide(*decision)
+        self.notes += [note for note in table.notes if note not in self.notes]
 
     def count(self, reason: Reason, rows: int | np.integer) -> None:
         if rows:

@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from engine.errors import InputError
-from engine.tables.strings import all_of, among, any_of, as_series, normalised, trimmed, whole, without
+from engine.tables.strings import all_of, among, any_of, as_series, as_written, normalised, trimmed, whole, without
 from engine.tables.words import MISSING, NO_ID, names_things
-from engine.wording import quoted
+from engine.wording import quoted, say
 
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _COMMA_THOUSANDS = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"
@@ -23,6 +23,8 @@ _UNIT = (
     r"(?i)^[$€£¥]|\s*(%|h|hrs?|hours?|mins?|minutes|ms|s|sec|days?|years?|pts?|points|kg|cm|km"
     r"|分|分钟|小时|秒|天|次|岁|元)$"
 )
+_OUT_OF = r"^(?P<mark>-?[\d.,]+) ?/ ?(?P<most>[1-9]\d{0,2}(?:[.,]\d+)?|1000)$"
+_NULL = "NULL"
 _SAMPLE = 200
 _replace = pc.replace_substring_regex
 
@@ -43,18 +45,28 @@ def _recoded(codes: np.ndarray, new_codes: np.ndarray, categories: pd.Index) -> 
     return pd.Categorical.from_codes(np.append(new_codes, -1).astype(np.int32)[codes], categories, validate=False)
 
 
-def ids(column: pd.Series) -> pd.Categorical:
+def ids(column: pd.Series, *, null_is_name: bool = False) -> pd.Categorical:
     """Exact text, as categories in sorted order. Ids that a spreadsheet has rounded are refused."""
     codes, values = pd.factorize(column)
-    names = as_typed(normalised(values))
+    names = as_typed(as_written(values))
     if len(rounded := names.filter(whole(names, _SCIENTIFIC))):
         raise InputError(
-            f"A spreadsheet has rounded the ids in {quoted([column.name])} (such as {rounded[0]}), so they "
-            "can no longer be told apart. Export the file again with that column as text."
+            say(
+                "A spreadsheet has rounded the ids in {column} (such as {example}), so they can no longer be told "
+                "apart. Export the file again with that column as text.",
+                column=quoted([column.name]),
+                example=str(rounded[0]),
+            )
         )
-    names = without(names, among(names, NO_ID))
+    names = without(names, among(names, NO_ID - {_NULL} if null_is_name else NO_ID))
     categories = pc.unique(names).drop_null().sort()
     return _recoded(codes, pc.index_in(names, categories).fill_null(-1).to_numpy(), pd.Index(as_series(categories)))
+
+
+def null_is_a_name(cells: pd.DataFrame, header: str) -> bool:
+    """Whether NULL is somebody's chosen name: it stands among names, in a table that has no other NULL."""
+    has_null = [name for name, column in cells.items() if column.dtype == "str" and (column == _NULL).any()]
+    return has_null == [header] and not is_numeric(cells[header], share=0.8)
 
 
 def as_typed(names: pa.Array) -> pa.Array:
@@ -78,7 +90,7 @@ def as_typed(names: pa.Array) -> pa.Array:
 
 def id_text(column: pd.Series) -> pd.Series:
     """Like `text`, for ids that are only shown or compared."""
-    return as_series(as_typed(normalised(column)), column)
+    return as_series(as_typed(as_written(column)), column)
 
 
 def numbers(column: pd.Series) -> pd.Series:
@@ -91,6 +103,8 @@ def numbers(column: pd.Series) -> pd.Series:
 def _floats(cells: pa.Array) -> np.ndarray:
     if not (all_of(pc.ascii_is_decimal(cells)) or all_of(whole(cells, _NUMBER))):
         cells = _replace(pc.replace_substring(cells, "−", "-"), _UNIT, "")
+        if _common_maximum(cells):
+            cells = _replace(cells, _OUT_OF, r"\1")
         cells = _replace(cells, r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2")
         cells = _replace(cells, r"[ '](\d{3})", r"\1")
         thousands = whole(cells, _COMMA_THOUSANDS)
@@ -100,6 +114,20 @@ def _floats(cells: pa.Array) -> np.ndarray:
             cells = pc.if_else(thousands, pc.replace_substring(cells, ",", ""), cells)
         cells = without(cells, pc.invert(whole(cells, _NUMBER)))
     return pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def out_of(column: pd.Series) -> float | None:
+    """The maximum of marks that are written as "8 / 10"."""
+    return None if is_numeric_dtype(column) else _common_maximum(normalised(column))
+
+
+def _common_maximum(cells: pa.Array) -> float | None:
+    """Marks share one maximum and stay near or below it. Dates such as 3/14 and years such as 2023/24 do not."""
+    fractions = pc.extract_regex(cells.filter(pc.match_substring(cells, "/")), _OUT_OF).drop_null()
+    if not len(fractions):
+        return None
+    marks, maxima = (_floats(pc.struct_field(fractions, part)) for part in ("mark", "most"))
+    return float(maxima[0]) if np.ptp(maxima) == 0 and (marks <= 1.5 * maxima).all() else None
 
 
 def _are_small(cells: pa.Array, thousands: pa.Array) -> bool:

@@ -17,12 +17,12 @@ from engine.tables.columns import (
     whole_if_possible,
 )
 from engine.tables.strings import any_of, trimmed, whole
-from engine.wording import quoted
+from engine.wording import quoted, say
 
 DATE_ORDERS = {
-    "day-first": "Day, month, year",
-    "month-first": "Month, day, year",
-    "year-first": "Year, month, day",
+    "day-first": say("Day, month, year"),
+    "month-first": say("Month, day, year"),
+    "year-first": say("Year, month, day"),
 }
 _AS_YEAR_FIRST = {"day-first": r"\3-\2-\1\4", "month-first": r"\3-\1-\2\4", "year-first": r"\1-\2-\3\4"}
 _SHORT_DATE = r"^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})($|[ T,])"
@@ -56,17 +56,26 @@ _RUN_TOGETHER = [(19e6, 21e6, "%Y%m%d"), (19e12, 21e12, "%Y%m%d%H%M%S")]
 def times(column: pd.Series, date_order: str | None = None) -> pd.Series:
     """Timestamps (in UTC if the file gives zones), or plain numbers that only give the order."""
     if date_order not in (None, *DATE_ORDERS):
-        raise InputError(f"date_order must be one of {quoted(DATE_ORDERS)}, not {date_order!r}.")
+        message = say(
+            "date_order must be one of {orders}, not {given}.", orders=quoted(DATE_ORDERS), given=quoted([date_order])
+        )
+        raise InputError(message, culprit=("date_order",))
     if is_datetime64_any_dtype(column):
         return column if column.dt.tz is None else column.dt.tz_convert(None)
     if is_numeric(column, share=0.8):
         return _from_numbers(numbers(column))
     stamps = _from_text(column, date_order)
     unread = present(column[stamps.isna()])
+    if stamps.isna().all() and unread.empty:
+        raise InputError(say("There are no times in {column}. Choose another column.", column=quoted([column.name])))
     if len(unread) > max(1, stamps.count() / 20) or stamps.isna().all():
         raise InputError(
-            f"The times in {quoted([column.name])} cannot be read (such as {quoted(unread[:1]) or 'blanks'}). "
-            "Write them like 2024-03-25 09:05, or choose another column."
+            say(
+                "The times in {column} cannot be read (such as {example}). "
+                "Write them like 2024-03-25 09:05, or choose another column.",
+                column=quoted([column.name]),
+                example=quoted(unread[:1]),
+            )
         )
     return stamps
 
@@ -148,9 +157,21 @@ def _date_order(cells: pd.Series) -> str:
         return orders[0]
     column, example = quoted([cells.name]), quoted(dates[:1])
     if not orders:
-        raise InputError(f"The dates in {column} mix day-first and month-first. Write them like 2024-03-25.")
+        raise InputError(
+            say("The dates in {column} mix day-first and month-first. Write them like 2024-03-25.", column=column)
+        )
     raise InputError(
-        f"Day and month cannot be told apart in {column} (such as {example}). "
-        f"Say which comes first: date_order is one of {quoted(orders)}.",
-        Question("date_order", "How are the dates written?", {order: DATE_ORDERS[order] for order in orders}),
+        say(
+            "Day and month cannot be told apart in {column} (such as {example}). "
+            "Say which comes first: date_order is one of {orders}.",
+            column=column,
+            example=example,
+            orders=quoted(orders),
+        ),
+        Question(
+            "date_order",
+            say("How dates are written"),
+            {order: DATE_ORDERS[order] for order in orders},
+            likeliest=orders[0],
+        ),
     )

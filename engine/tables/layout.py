@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError
-from engine.tables.account import Reason
+from engine.errors import InputError, Question
+from engine.tables.account import Decision, Reason
 from engine.tables.strings import as_series, trimmed
 from engine.tables.words import HEADER_WORDS, SUMMARY, plain
 from engine.wording import say
@@ -47,7 +47,7 @@ def find_header(rows: Rows, header_row: int | None) -> Header:
     if not any(map(any, rows)):
         raise InputError("It is empty. Export it again.")
     number = _first_row_of_the_table(rows)
-    if not _known_headers(rows[number]) and _is_record(rows[number], rows[number + 1 :]):
+    if not known_headers(rows[number]) and _is_record(rows[number], rows[number + 1 :]):
         return Header(number, [])
     for upper in (number, number - 1):
         if 0 <= upper < len(rows) - 2 and _are_two_tiers(*rows[upper : upper + 3]):
@@ -73,17 +73,17 @@ def _first_row_of_the_table(rows: Rows) -> int:
     for previous, number in pairwise(wide):
         if any(map(_FIGURE.fullmatch, rows[number])) or _recurs_in_place(rows[number], rows[number + 1 :]):
             continue
-        known = _known_headers(rows[best])
+        known = known_headers(rows[best])
         # The corner of a matrix is blank, and does not make its header narrower.
         narrower = filled[best] + (not rows[best][0]) < filled[number]
-        better_known = _known_headers(rows[number]) >= known + (1 if narrower else 2)
+        better_known = known_headers(rows[number]) >= known + (1 if narrower else 2)
         set_apart = previous == best and not filled[number - 1] and not known
         if better_known or (narrower and (set_apart or _is_caption(rows[best]))):
             best = number
     return best
 
 
-def _known_headers(row: list[str]) -> int:
+def known_headers(row: list[str]) -> int:
     return len({plain(cell) for cell in row} & HEADER_WORDS)
 
 
@@ -169,3 +169,12 @@ def _summaries(cells: pd.DataFrame, filled_rows: np.ndarray) -> np.ndarray:
         is_total = labelled and ((gaps or is_last) if len(words) == 1 else (gaps > 1 and is_last))
         found[number] = is_total or (number == filled_rows[0] and all(map(_UNIT.fullmatch, filled)))
     return found
+
+
+def header_question(file: str, likeliest: int | None = None) -> Question:
+    choices = {0: say("No header")} | {row: say("Row {row}", row=row) for row in range(1, 11)}
+    return Question("header_row", say("Header row"), choices, likeliest=likeliest, any_number=True, file=file)
+
+
+def header_decision(header_row: int, file: str) -> Decision:
+    return Decision(header_question(file), header_row, None if header_row else say("no header"))

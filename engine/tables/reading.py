@@ -1,140 +1,156 @@
-"""From a path, a binary file or a DataFrame to a table of text cells."""
+"""From paths, binary files or DataFrames to a table of text cells."""
 
-import gzip
-import io
 import os
-import zlib
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, TypeAlias
 
-import chardet
 import pandas as pd
 
 from engine import limits
 from engine.errors import InputError
-from engine.tables.account import Reason
 from engine.tables.columns import typed
-from engine.tables.delimited import read_delimited
-from engine.tables.layout import Records, unique_names
-from engine.tables.nested import looks_like_json, read_json
-from engine.tables.workbook import read_workbook
-from engine.wording import quoted
-
-ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "gb18030",
-    "big5",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-)
-_ZIP, _OLD_EXCEL, _GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    """A file's records and how they were read. Cells from a file are text, and blanks are missing."""
-
-    cells: pd.DataFrame
-    name: str = "the table"
-    encoding: str | None = None
-    sheet: str | None = None
-    sheets: tuple[str, ...] = ()
-    header_row: int | None = None
-    unused: dict[Reason, int] = field(default_factory=dict)
-
+from engine.tables.combining import combine_files, combine_sheets, separate
+from engine.tables.files import read_file
+from engine.tables.joins import JoinOn
+from engine.tables.layout import unique_names
+from engine.tables.table import Table
+from engine.wording import quoted, say, together
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | pd.DataFrame | Table
+Sources: TypeAlias = Source | Sequence[Source]
+
+_UNNAMED = "table"
 
 
 def read_table(
-    source: Source, *, sheet: str | None = None, encoding: str | None = None, header_row: int | None = None
+    source: Sources,
+    *,
+    sheet: str | Sequence[str] | None = None,
+    encoding: str | None = None,
+    header_row: int | None = None,
+    join_on: JoinOn | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, workbook or JSON file, gzipped or not. Numbers are typed; ids stay exact text."""
-    return open_table(source, sheet=sheet, encoding=encoding, header_row=header_row).cells.apply(typed)
+    """Read CSV, TSV, workbook or JSON files, gzipped or not. Numbers are typed; ids stay exact text."""
+    table = open_table(source, sheet=sheet, encoding=encoding, header_row=header_row, join_on=join_on)
+    return table.cells.apply(lambda column: column if column.name == table.origin else typed(column))
 
 
 def open_table(
-    source: Source, *, sheet: str | None = None, encoding: str | None = None, header_row: int | None = None
+    source: Sources,
+    *,
+    sheet: str | Sequence[str] | None = None,
+    encoding: str | None = None,
+    header_row: int | None = None,
+    join_on: JoinOn | None = None,
 ) -> Table:
-    """Read a file without typing its cells. `header_row` counts from 1, and 0 means no header."""
-    if isinstance(source, Table):
-        return source
-    if isinstance(source, pd.DataFrame):
-        cells = source.set_axis(unique_names(source.columns), axis="columns")
-        table = Table(cells.reset_index(drop=True))
-    else:
-        path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
-        name = quoted([Path(str(path)).name]) if path else "the file"
-        try:
-            table = _parse(_unpacked(_contents(source)), name, sheet, encoding, header_row)
-        except InputError as error:
-            raise InputError(f"Cannot read {name}. {error}") from error
+    """Read a file, or several as one table, without typing the cells.
+
+    `header_row` counts from 1, and 0 means no header. It, `sheet` and `encoding` hold for each file that has such a
+    thing. `join_on` gives the keys for a file that is joined, or for a sheet as "file: sheet".
+    """
+    sheets = [sheet] if isinstance(sheet, str) else sheet
+    if sheets is not None and not sheets:
+        raise InputError(say("No sheet is chosen. Choose at least one."), culprit=("sheet",))
+    sources = _listed(source)
+    tables = _opened(sources, join_on, sheets, encoding, header_row)
+    read = [table for table, each in zip(tables, sources, strict=True) if not isinstance(each, Table | pd.DataFrame)]
+    _check_applies("sheet", sheet, [table.sheet for table in read])
+    _check_applies("encoding", encoding, [table.encoding for table in read])
+    _check_applies("header_row", header_row, [table.header_row for table in read])
+    return combine_files(tables, join_on)
+
+
+def open_each(source: Sources) -> list[Table]:
+    """Further files, each with a name of its own. Like ones are stacked, and none is joined."""
+    is_empty = isinstance(source, list | tuple) and not source
+    return [] if is_empty else separate(_opened(_listed(source), None))
+
+
+def _listed(source: Sources) -> list[Source]:
+    if not isinstance(source, list | tuple):
+        return [source]  # type: ignore[list-item]
+    if not source:
+        raise InputError(say("The list of files is empty. Give at least one."))
+    return list(source)
+
+
+def _check_applies(option: str, value: object, outcomes: Sequence[object]) -> None:
+    if value is not None and all(outcome is None for outcome in outcomes):
+        message = say("The option {option} does not apply to this kind of file. Leave it out.", option=option)
+        raise InputError(message, culprit=(option,))
+
+
+def _opened(
+    sources: Sequence[Source],
+    join_on: JoinOn | None,
+    sheets: Sequence[str] | None = None,
+    encoding: str | None = None,
+    header_row: int | None = None,
+) -> list[Table]:
+    tables = []
+    for source, file in zip(sources, _distinct_names(sources), strict=True):
+        is_anonymous = file == _UNNAMED
+        if isinstance(source, Table):
+            tables.append(_reopened(source, file, join_on))
+            continue
+        blank = Table(pd.DataFrame(), say("the table") if is_anonymous else quoted([file]), file=file)
+        if isinstance(source, pd.DataFrame):
+            cells = source.set_axis(unique_names(source.columns), axis="columns")
+            table = replace(blank, cells=cells.reset_index(drop=True))
+        else:
+            table = _read(
+                source, replace(blank, name=say("the file")) if is_anonymous else blank, sheets, encoding, header_row
+            )
+        tables.append(_checked(combine_sheets(table, table.book, join_on) if table.book else table))
+    return tables
+
+
+def _distinct_names(sources: Sequence[Source]) -> list[str]:
+    names = [_name_of(source) for source in sources]
+    if names.count(_UNNAMED) > 1:
+        names = [f"{name} {place}" if name == _UNNAMED else name for place, name in enumerate(names, 1)]
+    return names if len(set(names)) == len(names) else unique_names(names)
+
+
+def _name_of(source: Source) -> str:
+    if isinstance(source, Table | pd.DataFrame):
+        return source.file if isinstance(source, Table) else _UNNAMED
+    path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return (Path(str(path)).name if path else "") or _UNNAMED
+
+
+def _read(
+    source: str | os.PathLike[str] | IO[bytes],
+    blank: Table,
+    sheets: Sequence[str] | None,
+    encoding: str | None,
+    header_row: int | None,
+) -> Table:
+    try:
+        return read_file(source, blank, sheets, encoding, header_row)
+    except InputError as error:
+        question = error.question and replace(error.question, file=blank.file)
+        message = together([say("Cannot read {file}.", file=blank.name), error.message])
+        raise InputError(message, question, error.culprit) from error
+
+
+def _reopened(table: Table, file: str, join_on: JoinOn | None) -> Table:
+    """A table that is already open, as it would be under this name and with these keys."""
+    has_new_keys = any(name.startswith(f"{file}: ") for name in join_on or {})
+    if file == table.file and not has_new_keys:
+        return table
+    decisions = tuple(each._replace(question=replace(each.question, file=file)) for each in table.decisions)
+    table = replace(table, file=file, name=table.name if file == table.file else quoted([file]), decisions=decisions)
+    return combine_sheets(table, table.book, join_on) if table.book else table
+
+
+def _checked(table: Table) -> Table:
     if table.cells.empty:
-        raise InputError(f"There is a header but there are no rows in {table.name}. Export it again with its records.")
+        raise InputError(
+            say("There is a header but there are no rows in {file}. Export it again with its records.", file=table.name)
+        )
     limits.ROWS.check(len(table.cells))
     limits.COLUMNS.check(table.cells.shape[1])
     return table
-
-
-def _contents(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
-    try:
-        if isinstance(source, str | os.PathLike):
-            limits.FILE_MEGABYTES.check(Path(source).stat().st_size / limits.MEGABYTE)
-            return Path(source).read_bytes()
-        if source.seekable():
-            source.seek(0)
-        data = source.read(limits.FILE_MEGABYTES.most * limits.MEGABYTE + 1)
-    except OSError as error:
-        raise InputError(f"{error.strerror or error}. Check the path.") from error
-    if isinstance(data, str):
-        raise InputError("It was opened as text. Open it in binary mode, or give its path.")
-    limits.FILE_MEGABYTES.check(len(data) / limits.MEGABYTE)
-    return data
-
-
-def _unpacked(data: bytes) -> bytes:
-    if not data.startswith(_GZIP):
-        return data
-    try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.UNPACKED_MEGABYTES.most * limits.MEGABYTE + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError("The archive is cut off or damaged. Download it again.") from error
-    limits.UNPACKED_MEGABYTES.check(len(data) / limits.MEGABYTE)
-    return data
-
-
-def _parse(data: bytes, name: str, sheet: str | None, encoding: str | None, header_row: int | None) -> Table:
-    records: Records
-    if data.startswith((_ZIP, _OLD_EXCEL)):
-        records, sheet, sheets = read_workbook(data, sheet, header_row)
-        return Table(records.cells, name, None, sheet, sheets, records.header_row, records.unused)
-    data, encoding = _as_utf8(data, encoding)
-    if data.startswith(b"```"):  # copied from a chat or a README
-        data = data.partition(b"\n")[2].rstrip().removesuffix(b"```")
-    if not data or data.isspace():
-        raise InputError("It is empty. Export it again.")
-    records = read_json(data) if looks_like_json(data) else read_delimited(data, header_row)
-    return Table(records.cells, name, encoding, header_row=records.header_row, unused=records.unused)
-
-
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    # Fixed-width exports pad with NULs, which end a cell early in the CSV parser.
-    encoding = (
-        encoding
-        or chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=ENCODINGS, compat_names=False)[
-            "encoding"
-        ]
-    )
-    if encoding is None:
-        raise InputError("It is a picture or another binary file, not a table. Use CSV, TSV, Excel or JSON.")
-    try:
-        return data.decode(encoding).lstrip("\ufeff").replace("\0", "").encode(), encoding
-    except (UnicodeError, LookupError) as error:
-        raise InputError(f"It is not text in {encoding}. Choose another encoding, or save it as UTF-8.") from error

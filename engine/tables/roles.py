@@ -1,83 +1,110 @@
-"""Which column plays which role, and the account of what was understood and set aside."""
+"""Which column plays which role."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from types import MappingProxyType
 
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError
-from engine.tables.account import Reading, Reason
-from engine.tables.columns import by_value, id_text, is_numeric, spread_sample, text
+from engine.errors import InputError, Question, blamed_on
+from engine.tables.account import Reading
+from engine.tables.columns import is_numeric, spread_sample, text
 from engine.tables.dates import dates_like, times
-from engine.tables.reading import Table
-from engine.tables.words import ROLE_HEADERS, SYSTEMS, plain
-from engine.wording import quoted
+from engine.tables.headers import candidates, column_choices, find_column
+from engine.tables.kinds import KINDS, kind_of, refusal
+from engine.tables.systems import code_word, matches, real_records, system_of
+from engine.tables.table import Table
+from engine.tables.words import pattern, plain
+from engine.wording import quoted, say, say_count
 
-_KINDS = {
-    "problems": ("a submission log", ("user", "problem")),
-    "readers": ("a list of loans", ("reader", "book")),
-    "swarm": ("a signed network", ("source", "target")),
-    "exams": ("a table of marks", ("score",)),
-}
-_OTHER_TIMES = re.compile("due|return|renew|birth|publi|expir|run|exec|还|還|出版|出生|运行|耗时")
+__all__ = ["candidates", "code_word", "event_times", "find_column", "matches", "real_records", "recognise", "system_of"]
 
-
-def system_of(table: Table) -> dict[str, Any]:
-    """The known system whose headers the table has; empty if there is none."""
-    headers = {plain(header) for header in table.cells}
-    return next((system for system in SYSTEMS if headers >= set(map(plain, system["headers"]))), {})
+_NOTHING: Mapping = MappingProxyType({})
 
 
-def find_column(table: Table, name: str) -> str:
-    """The header that a user means, in any case or spacing."""
-    headers = list(table.cells.columns)
-    matches = [name] if name in headers else [header for header in headers if plain(header) == plain(name)]
-    if not matches:
-        raise InputError(f"There is no column {quoted([name])} in {table.name}. It has {quoted(headers)}.")
-    return matches[0]
+def recognise(
+    table: Table,
+    named: Mapping[str, str | None],
+    required: Collection[str] = (),
+    *,
+    prompts: Mapping[str, str] = _NOTHING,
+    summaries: Mapping[str, Callable[[str], str]] = _NOTHING,
+    likeliest: Mapping[str, str | None] = _NOTHING,
+    found: Mapping[str, str | None] = _NOTHING,
+    option: tuple[str, ...] = (),
+) -> Reading:
+    """Give each role a column. In `named`, None asks for recognition and "" says that there is none.
 
-
-def candidates(table: Table, role: str, taken: Collection[str] = ()) -> list[str]:
-    """The columns that a role's headers point to, likeliest first, without empty ones."""
-    words = ROLE_HEADERS[role]
-    ranked = []
-    for header in table.cells:
-        # "User (id)", "2、学号" and "submission.user" all name a role.
-        unadorned = re.sub(r"^\d+\s*[、.]|[(（\[].*", "", header)
-        forms = [
-            plain(header),
-            plain(unadorned),
-            plain(header.rpartition(".")[2]),
-            plain(header.partition(".")[0]),
-        ]
-        ranks = [(loose > 0, words.index(form), loose) for loose, form in enumerate(forms) if form in words]
-        if ranks and header not in taken and table.cells[header].notna().any():
-            ranked.append((min(ranks), header))
-    return [header for _, header in sorted(ranked, key=lambda pair: pair[0])]
-
-
-def recognise(table: Table, named: Mapping[str, str | None], required: Collection[str] = ()) -> Reading:
-    """Give each role a column. In `named`, None asks for recognition and "" says there is none."""
+    A role with a prompt is recorded as a decision, under an option of its own name or nested in `option`.
+    `found` holds what the caller has recognised itself. `likeliest` is offered if a required role is missing.
+    """
+    questions = {role: _question(table, role, prompts.get(role, role), role in required, option) for role in named}
+    columns = {}
+    for role, name in named.items():
+        if name:
+            with blamed_on(*questions[role].path):
+                columns[role] = find_column(table, name)
+    open_roles = [role for role, name in named.items() if name is None]
+    columns |= {role: header for role in open_roles if (header := found.get(role)) and header not in columns.values()}
     system = system_of(table)
-    columns = {role: find_column(table, name) for role, name in named.items() if name}
-    for role in (role for role, name in named.items() if name is None):
-        # Where no id is given, the title is both the book and its label.
-        taken = [header for other, header in columns.items() if {role, other} != {"book", "title"}]
-        if role in system.get("columns", {}):
-            found = [find_column(table, system["columns"][role])]
-        else:
-            found = _time_columns(table, taken) if role == "time" else candidates(table, role, taken)
-        if found:
-            columns[role] = found[0]
-    if missing := [role for role in required if role not in columns]:
-        raise _missing_role(table, missing[0], required)
-    if len({columns[role] for role in required}) < len(required):
-        raise InputError(f"One column cannot be both the {' and the '.join(required)}. Choose another.")
-    rows = len(table.cells) + sum(table.unused.values())
-    return Reading(rows, columns, system.get("name"), unused=Counter(table.unused))
+    for role in open_roles:
+        if role not in columns and found.get(role) != "" and (header := _column_for(table, role, system, columns)):
+            columns[role] = header
+    _check_required(table, columns, {role: questions[role] for role in required}, likeliest)
+
+    reading = Reading(len(table.cells) + sum(table.unused.values()), columns, system.get("name"))
+    reading.unused = Counter(table.unused)
+    reading.include(table)
+    for role in (role for role in named if role in prompts):
+        header = columns.get(role, "")
+        reading.decide(questions[role], header, summaries[role](header) if header and role in summaries else None)
+    return reading
+
+
+def _question(table: Table, role: str, prompt: str, is_required: bool, option: tuple[str, ...]) -> Question:
+    choices = column_choices(table) | ({} if is_required else {"": say("None")})
+    keyword, *within = *option, role
+    return Question(keyword, prompt, choices, within=tuple(within), file=table.file if option else None)
+
+
+def _column_for(table: Table, role: str, system: Mapping, columns: Mapping[str, str]) -> str | None:
+    # Where no id is given, the title is both the book and its label.
+    taken = [header for other, header in columns.items() if {role, other} != {"book", "title"}]
+    usual = plain(system.get("columns", {}).get(role, ""))
+    headers = [header for header in table.cells if usual and plain(header) == usual and header not in taken]
+    headers = headers or (_time_columns(table, taken) if role == "time" else candidates(table, role, taken))
+    return headers[0] if headers else None
+
+
+def _check_required(
+    table: Table, columns: Mapping[str, str], questions: Mapping[str, Question], likeliest: Mapping[str, str | None]
+) -> None:
+    prompts: dict[str, str] = {}
+    for role, question in questions.items():
+        if role not in columns:
+            spare = [header for header in table.cells if header not in (*columns.values(), table.origin)]
+            question = replace(question, likeliest=likeliest.get(role) or next(iter(spare), None))
+            expected = next((kind for kind, entry in KINDS.items() if entry["roles"][0] in questions), None)
+            raise refusal(table, expected, _missing(table, question), question)
+        if columns[role] in prompts:
+            both = quoted([prompts[columns[role]], question.prompt])
+            message = say("One column cannot be both of these: {both}. Choose another.", both=both)
+            raise InputError(message, question, question.path)
+        prompts[columns[role]] = question.prompt
+
+
+def _missing(table: Table, question: Question) -> str:
+    prompt = quoted([question.prompt])
+    if not table.has_header:
+        return say("There is no header in {table}. Choose the column for {prompt}.", table=table.name, prompt=prompt)
+    return say(
+        "No column for {prompt} was found in {table}, which has {headers}. Choose one, or use another file.",
+        prompt=prompt,
+        table=table.name,
+        headers=quoted(table.cells.columns),
+    )
 
 
 def _time_columns(table: Table, taken: Collection[str]) -> list[str]:
@@ -85,11 +112,15 @@ def _time_columns(table: Table, taken: Collection[str]) -> list[str]:
     named = candidates(table, "time", taken)
     if len(named) + len(taken) == table.cells.shape[1] and len(named) <= 1:
         return named
-    others = [name for name in table.cells if name not in (*named, *taken) and not _OTHER_TIMES.search(plain(name))]
-    dated = [name for name in named if _holds_instants(table.cells[name])]
-    dated = dated or [name for name in others if dates_like(table.cells[name])]
-    measures_run = any(plain(name).startswith(("memory", "内存")) for name in table.cells)
-    return dated or [name for name in named if not (measures_run and plain(name) in ("time", "时间"))]
+    if dated := [name for name in named if _holds_instants(table.cells[name])]:
+        return dated
+    is_other = pattern("other_time_header").search
+    others = [name for name in table.cells if name not in (*named, *taken, table.origin) and not is_other(plain(name))]
+    if dated := [name for name in others if dates_like(table.cells[name])]:
+        # Every event has its own time, but only some have a renewal or a return.
+        return sorted(dated, key=lambda name: -round(table.cells[name].notna().mean(), 2))
+    measures_run = any(pattern("memory_header").search(plain(name)) for name in table.cells)
+    return [name for name in named if not (measures_run and pattern("run_time_header").search(plain(name)))]
 
 
 def _holds_instants(column: pd.Series) -> bool:
@@ -98,53 +129,14 @@ def _holds_instants(column: pd.Series) -> bool:
 
 
 def looks_like(table: Table, among: Collection[str]) -> str:
-    """A sentence that names the page on which a file belongs, if its headers tell."""
-    for page, (kind, roles) in _KINDS.items():
-        if page in among and all(candidates(table, role) for role in roles):
-            return f" It looks like {kind}, for the {page.title()} page."
-    return ""
-
-
-def _missing_role(table: Table, role: str, required: Collection[str]) -> InputError:
-    here = [page for page, (_, roles) in _KINDS.items() if roles[0] in required]
-    elsewhere = [] if looks_like(table, here) else list(_KINDS)
-    return InputError(
-        f"No {role} column was found in {table.name}, which has {quoted(table.cells.columns)}."
-        f"{looks_like(table, elsewhere)} Choose the {role} column, or use another file."
-    )
-
-
-def real_records(table: Table, reading: Reading) -> np.ndarray:
-    """A mask without the rows that the table's system is known to add: test runs, returns and such."""
-    system = system_of(table)
-    headers = {plain(header): header for header in table.cells}
-    kept = np.ones(len(table.cells), dtype=bool)
-    for action in ("keep", "drop"):
-        for rule in system.get(action, []):
-            if header := headers.get(plain(rule["column"])):
-                listed = matches(table.cells[header], rule["values"])
-                kept = reading.exclude(
-                    kept, listed if action == "drop" else ~listed, Reason(rule["column"], rule["reason"])
-                )
-    return kept
-
-
-def matches(column: pd.Series, words: Collection[object]) -> np.ndarray:
-    """Which cells are one of the words, in any case or spacing."""
-    wanted = {code_word(word) for word in words}
-    return by_value(column, lambda values: id_text(values).map(code_word)).isin(wanted).to_numpy()
-
-
-def code_word(value: object) -> str:
-    """Like `plain`, but a number keeps its sign and point: verdict -1 is not verdict 1."""
-    written = str(value).strip()
-    return written if re.fullmatch(r"-?[\d.]+", written) else plain(written) or written
+    kind = kind_of(table)
+    return " " + KINDS[kind]["looks"] if kind and kind != "marks" else ""
 
 
 def event_times(table: Table, reading: Reading, date_order: str | None) -> pd.Series:
     """When each row happened; the row's number if the file does not say."""
     if "time" not in reading.columns:
-        reading.notes.append("There is no time column, so the rows are taken in file order.")
+        reading.notes.append(say("There is no time column, so the rows are taken in file order."))
         return pd.Series(np.arange(len(table.cells)))
     stamps = times(table.cells[reading.columns["time"]], date_order)
     clocks = candidates(table, "clock", reading.columns.values()) if stamps.dtype.kind == "M" else []
@@ -156,5 +148,11 @@ def event_times(table: Table, reading: Reading, date_order: str | None) -> pd.Se
             stamps += clock.fillna(pd.Timedelta(0))
             break
     if undated := stamps.isna().sum():
-        reading.notes.append(f"{undated:,} rows have no readable time, and are taken as the oldest.")
+        reading.notes.append(
+            say_count(
+                "{count} row has no readable time, and is taken as the oldest.",
+                "{count:,} rows have no readable time, and are taken as the oldest.",
+                int(undated),
+            )
+        )
     return stamps

@@ -11,9 +11,13 @@ _NULL = pa.scalar(None, pa.large_string())
 
 
 def cell_text(cell: object) -> str:
-    """A typed cell as text. Whole numbers too long for a spreadsheet keep the look of being rounded."""
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell)) if abs(cell) < 1e15 else f"{cell:.14E}"
+    """A typed cell as a spreadsheet shows it, to 15 digits. Longer whole numbers keep the look of being rounded.
+
+    >>> cell_text(59.99999999999999), cell_text(72.5)
+    ('60', '72.5')
+    """
+    if isinstance(cell, float):
+        return f"{cell + 0:.15g}" if abs(cell) < 1e15 else f"{cell:.14E}"
     return str(cell)
 
 
@@ -34,6 +38,16 @@ def normalised(column: pd.Series | pd.Index) -> pa.Array:
         return cells
     # Arrow's own normaliser leaves accents apart from their letters, so pandas composes them.
     return trimmed(as_series(cells).str.normalize("NFKC").str.replace("[\u200b\ufeff]", "", regex=True))
+
+
+def as_written(column: pd.Series | pd.Index) -> pa.Array:
+    """`trimmed`, for ids. Only what cannot be seen is made uniform, and the width of a code's letters and digits."""
+    cells = trimmed(column)
+    if all_of(pc.string_is_ascii(cells)):
+        return cells
+    composed = as_series(cells).str.normalize("NFC").str.replace("[\u200b\ufeff]", "", regex=True)
+    cells = trimmed(composed.str.replace("\xa0", " "))
+    return pc.if_else(whole(cells, "[0-9A-Za-z０-９Ａ-Ｚａ-ｚ]+"), pc.utf8_normalize(cells, "NFKC"), cells)
 
 
 def as_series(cells: pa.Array, like: pd.Series | None = None) -> pd.Series:

@@ -1,7 +1,8 @@
 """Comparing words as people type them, and the vocabulary of headers and cells.
 
 Every file in `vocabulary/` may hold `[roles]`, the headers of each role, likeliest first; `[words]`, named lists of
-what cells and headers may say; `[patterns]`, named regular expressions; and `[[systems]]`, the exports that are known.
+what cells and headers may say; `[patterns]`, named regular expressions; `[kinds]`, the kinds of table; and
+`[[systems]]`, the exports that are known, as `systems.py` describes.
 """
 
 import re
@@ -9,6 +10,8 @@ import tomllib
 import unicodedata
 from importlib.resources import files
 from typing import Any
+
+from engine.wording import Message
 
 _FILES = [
     tomllib.loads(path.read_text(encoding="utf-8"))
@@ -46,17 +49,16 @@ NO_ID = frozenset(vocabulary("words")["no_id"])
 SUMMARY = words("summary")
 SYSTEMS = [system for file in _FILES for system in file.get("systems", [])]
 
-_ID_ENDING = re.compile(
-    r"(?i:(^|[\W_])(id|ids|uid|pid|isbn|key|barcode|phone|mobile|email|ip)\W*$)|[a-z](ID|Id)$"
-    r"|学号|學號|编号|編號|序号|证号|證號|证件|身份证|考号|条码|账号|手机|电话|邮箱"
-)
-_NAMING = frozenset(
-    word
-    for role in ("user", "problem", "reader", "book", "student", "source", "call_number")
-    for word in ROLE_HEADERS[role]
-)
+_ID_HEADER = pattern("id_header")
+KEY_ROLES = ("student", "user", "reader", "book", "problem")
+_NAMING = frozenset(word for role in (*KEY_ROLES, "source", "call_number") for word in ROLE_HEADERS[role])
 
 
 def names_things(header: str) -> bool:
     """Whether a header says that its column holds ids or names, which stay text even if all digits."""
-    return plain(header) in _NAMING or bool(_ID_ENDING.search(header))
+    return plain(header) in _NAMING or bool(_ID_HEADER.search(header))
+
+
+def stock_message(text: str) -> Message:
+    """A whole message that the vocabulary holds."""
+    return Message(text, {})

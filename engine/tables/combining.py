@@ -1,0 +1,218 @@
+"""Several files or sheets as one table: like ones are stacked, and those about the same people are joined."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.errors import InputError, Question, blamed_on
+from engine.tables.account import Decision
+from engine.tables.grouping import like_groups, subjects_of
+from engine.tables.joins import Join, JoinOn, find_join
+from engine.tables.keys import Key, keys_of
+from engine.tables.kinds import KINDS, kind_of
+from engine.tables.layout import header_decision, known_headers
+from engine.tables.stacking import stacked
+from engine.tables.table import Book, Table
+from engine.tables.widening import Brought, widened, with_columns
+from engine.tables.words import stock_message
+from engine.wording import say, together
+
+
+class Stack(NamedTuple):
+    """Like tables as one. `members` are those of the `given` that it needs."""
+
+    table: Table
+    given: list[Table]
+    members: list[Table]
+    label: str
+    subject: str | None
+
+
+class Combined(NamedTuple):
+    table: Table
+    members: list[Table]
+    joins: list[Join]
+    odd: list[Stack]
+
+
+def combine_files(tables: Sequence[Table], join_on: JoinOn | None) -> Table:
+    if len(tables) == 1:
+        return tables[0]
+    stacks = _stacks(tables, [table.file for table in tables], "file", join_on)
+    whole = _combined(stacks, join_on, is_asked_for=True)
+    if whole.odd:
+        raise _odd_one_out(whole)
+    return _of_files(whole.table, tables, whole.members, whole.joins)
+
+
+def combine_sheets(file: Table, book: Book, join_on: JoinOn | None) -> Table:
+    """The sheets that belong together. `file` says what the workbook is called."""
+    sheets = _named_sheets(file, book)
+    whole = _combined(_stacks(sheets, [str(each.sheet) for each in sheets], "sheet", join_on), join_on, book.chosen)
+    if whole.odd and book.chosen:
+        with blamed_on("sheet"):
+            raise _odd_one_out(whole)
+    notes = [_left_out(table) for stack in whole.odd for table in stack.given]
+    return _of_sheets(whole.table, file, book, whole.members, whole.joins, notes)
+
+
+def separate(files: Sequence[Table]) -> list[Table]:
+    """A table for each group of like files. Unlike sheets of a workbook that have ids are tables of their own."""
+    tables = [table for file in files for table in (_sheets_apart(file, file.book) if file.book else [file])]
+    groups = like_groups(tables, [None] * len(tables), ())
+    found = []
+    for group in ([tables[place] for place in places] for places in groups):
+        whole, needed = stacked(group, [table.file for table in group], "file")
+        found.append(_of_files(whole, group, needed, []) if len(group) > 1 else whole)
+    return found
+
+
+def _sheets_apart(file: Table, book: Book) -> list[Table]:
+    sheets = _named_sheets(file, book)
+    stacks = _stacks(sheets, [str(each.sheet) for each in sheets], "sheet", None)
+    wanted = [stack for stack in stacks if any(key.is_named for key in keys_of(stack.table).values())]
+    if len(wanted) < 2:
+        return [file]
+    members = [member for stack in wanted for member in stack.members]
+    notes = [_left_out(table) for stack in stacks if stack not in wanted for table in stack.given]
+    tables = [_of_sheets(stack.table, file, book, members, [], notes) for stack in wanted]
+    return [
+        replace(table, file=stack.table.file, name=stack.table.name, book=None)
+        for table, stack in zip(tables, wanted, strict=True)
+    ]
+
+
+def _named_sheets(file: Table, book: Book) -> list[Table]:
+    return [replace(table, file=f"{file.file}: {table.sheet}") for table in book.tables]
+
+
+def _stacks(tables: Sequence[Table], labels: Sequence[str], origin: str, join_on: JoinOn | None) -> list[Stack]:
+    subjects = subjects_of(tables, labels)
+    stacks = []
+    for group in like_groups(tables, subjects, join_on or ()):
+        given = [tables[place] for place in group]
+        table, needed = stacked(given, [labels[place] for place in group], origin)
+        stacks.append(Stack(table, given, needed, labels[group[0]], subjects[group[0]]))
+    return stacks
+
+
+def _combined(stacks: list[Stack], join_on: JoinOn | None, is_asked_for: bool) -> Combined:
+    """Join the others to the main stack. Tables that the user did not ask for are joined only if that is sure."""
+    main = _main(stacks, join_on, is_asked_for)
+    table, members = main.table, list(main.members)
+    brought: list[Brought] = []
+    joins, odd = [], []
+    for stack in (stack for stack in stacks if stack is not main):
+        join = _join(table, stack.table, join_on, is_asked_for)
+        if join is None:
+            odd.append(stack)
+            continue
+        rows = len(table.cells)
+        table, new = widened(table, join, stack.label, stack.subject, brought)
+        if new or len(table.cells) > rows or stack.table.file in (join_on or {}):
+            brought, members, joins = brought + new, members + stack.members, [*joins, join]
+    return Combined(with_columns(table, main.subject, brought), members, joins, odd)
+
+
+def _main(stacks: list[Stack], join_on: JoinOn | None, is_asked_for: bool) -> Stack:
+    """The first real table, unless it only describes the people or things that the rows of another refer to."""
+    stacks = [stack for stack in stacks if stack.table.file not in (join_on or {})] or stacks
+    if len(stacks) == 1:
+        return stacks[0]
+    weights = [_weight(stack.table) for stack in stacks]
+    real = [stack for stack, weight in zip(stacks, weights, strict=True) if weight >= max(weights) / 4]
+    main = real[0]
+    for other in stacks:
+        may_lead = is_asked_for or (kind_of(main.table) is None and kind_of(other.table) is not None)
+        if other is not main and may_lead and _refers_to(other.table, main.table):
+            main = other
+    return main
+
+
+def _weight(table: Table) -> float:
+    """Its cells, with a sheet of notes or a lone column counting for little."""
+    is_known = known_headers(list(table.cells)) >= 2
+    return table.cells.size * (1 if table.cells.shape[1] > 1 else 0.01) * (10 if is_known else 1)
+
+
+def _refers_to(ours: Table, theirs: Table) -> bool:
+    join = _join(ours, theirs, None, is_asked_for=False)
+    if join is None:
+        return False
+    is_many = Key(ours.cells[join.ours]).uniqueness < 0.75 * Key(theirs.cells[join.theirs]).uniqueness
+    return is_many or (kind_of(theirs) is None and kind_of(ours) is not None)
+
+
+def _join(ours: Table, theirs: Table, join_on: JoinOn | None, is_asked_for: bool) -> Join | None:
+    is_given = theirs.file in (join_on or {})
+    try:
+        join = find_join(ours, theirs, join_on)
+    except InputError:
+        if is_given or (is_asked_for and not _holds_events(theirs)):
+            raise
+        return None
+    if join is None or is_given:
+        return join
+    if _holds_events(theirs):
+        return None
+    key = Key(ours.cells[join.ours])
+    is_of_people = bool(key.roles) or key.uniqueness > 0.5
+    return join if is_asked_for or (is_of_people and theirs.has_header and theirs.cells.shape[1] > 1) else None
+
+
+def _holds_events(table: Table) -> bool:
+    """Submissions and loans cannot be columns of another table."""
+    role = KINDS.get(kind_of(table) or "", {}).get("repeats")
+    return bool(role) and any(role in key.roles and key.uniqueness < 0.9 for key in keys_of(table).values())
+
+
+def _odd_one_out(whole: Combined) -> InputError:
+    odd, rest = whole.odd[0].members, whole.members
+    if len(odd) > len(rest):
+        odd, rest = rest, odd
+    message = say(
+        "{odd} does not belong with {rest}: it has other columns, and is not about the same people. Remove it.",
+        odd=together((table.name for table in odd), ", "),
+        rest=together((table.name for table in rest[:8]), ", "),
+    )
+    kind = kind_of(odd[0])
+    return InputError(together([message, kind and stock_message(KINDS[kind]["looks"])]))
+
+
+def _left_out(table: Table) -> str:
+    return say("{table} holds notes, statistics or another kind of table, and is left out.", table=table.name)
+
+
+def _of_files(whole: Table, tables: Sequence[Table], members: Sequence[Table], joins: Sequence[Join]) -> Table:
+    decisions = [each for table in tables for each in table.decisions] + [
+        each for join in joins for each in join.decisions
+    ]
+    name = together((table.name for table in members[:4]), ", ") if len(members) <= 4 else _many_files(members)
+    return replace(whole, name=name, decisions=tuple(decisions), book=None)
+
+
+def _many_files(tables: Sequence[Table]) -> str:
+    return say("{first} and {count:,} more files", first=tables[0].name, count=len(tables) - 1)
+
+
+def _of_sheets(
+    whole: Table, file: Table, book: Book, members: Sequence[Table], joins: Sequence[Join], notes: Sequence[str]
+) -> Table:
+    used = [name for name in book.names if any(name == member.sheet for member in members)]
+    decisions = [header_decision(whole.header_row or 0, file.file)]
+    if len(book.names) > 1:
+        question = Question("sheet", say("Sheets"), {name: name for name in book.names}, several=True, file=file.file)
+        summary = say("{used} of {all} sheets", used=len(used), all=len(book.names))
+        decisions.insert(0, Decision(question, used, summary))
+    keys = (each for join in joins for each in join.decisions)
+    decisions += [each._replace(question=replace(each.question, file=file.file)) for each in keys]
+    return replace(
+        whole,
+        name=file.name,
+        file=file.file,
+        sheet=used[0],
+        sheets=book.names,
+        decisions=tuple(decisions),
+        notes=(*whole.notes, *notes, *book.notes),
+        book=book,
+    )

@@ -1,0 +1,153 @@
+"""Records that stand in more than one of several like tables.
+
+Equal rows are not enough: a student may have the same mark in two terms. Rows within one table are never compared.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from engine.lazy import cached_property
+from engine.tables.columns import by_value, is_numeric, numbers
+from engine.tables.dates import dates_like
+from engine.tables.headers import candidates
+from engine.tables.keys import Key, is_incidental
+from engine.tables.kinds import KINDS, kind_of
+from engine.tables.table import Table
+from engine.tables.words import pattern, plain
+
+_NEARLY_ALL = 0.9
+_LEAST_RUN = 3
+
+
+class Repeats(NamedTuple):
+    """For each table, the rows that another one supplies; and how many of all those differ a little from it."""
+
+    rows: list[np.ndarray]
+    revised: int
+
+
+def find_repeats(stack: Table, parts: Sequence[pd.DataFrame]) -> Repeats:
+    """`stack` holds the parts one under another. Of two records, the one with more columns or the first is kept."""
+    comparison = _Comparison(stack, parts)
+    needed = list(range(len(parts)))
+    repeats = [np.ones(len(part), dtype=bool) for part in parts]
+    for part in sorted(needed, key=lambda part: (parts[part].shape[1], len(parts[part]), -part)):
+        if comparison.found_among(part, [other for other in needed if other != part]).all():
+            needed.remove(part)
+    needed.sort(key=lambda part: -parts[part].shape[1])
+    for place, part in enumerate(needed):
+        repeats[part] = comparison.found_among(part, needed[:place])
+    revised = sum(comparison.revised(part, repeats[part], needed) for part in range(len(parts)))
+    return Repeats(repeats, revised)
+
+
+class _Comparison:
+    """Cells become numbers once, and a row becomes one number for each set of columns that is compared."""
+
+    def __init__(self, stack: Table, parts: Sequence[pd.DataFrame]) -> None:
+        self.stack, self.parts = stack, parts
+        self.starts = np.cumsum([0, *map(len, parts)])
+        is_later = pattern("later_time_header").search
+        self.keys = {
+            str(header): Key(column)
+            for header, column in stack.cells.items()
+            if not is_incidental(Key(column)) and not is_later(plain(header))
+        }
+        self.codes = {header: _codes(key) for header, key in self.keys.items()}
+        self.measures = {header for header, key in self.keys.items() if _is_measure(key)}
+        self._records: dict[tuple[int, tuple[str, ...]], pd.Index] = {}
+
+    @cached_property
+    def times(self) -> set[str]:
+        dated = (header for header, key in self.keys.items() if dates_like(key.column))
+        return {*candidates(self.stack, "time"), *dated}
+
+    @cached_property
+    def are_events(self) -> bool:
+        return "repeats" in KINDS.get(kind_of(self.stack) or "", {})
+
+    def found_among(self, part: int, others: Sequence[int]) -> np.ndarray:
+        found = np.zeros(len(self.parts[part]), dtype=bool)
+        for other in others:
+            found |= self._found_in(part, other)
+        return found
+
+    def revised(self, part: int, repeats: np.ndarray, needed: Sequence[int]) -> int:
+        """How many of a part's repeats have no exact copy."""
+        if not repeats.any():
+            return 0
+        copied = [self._equal(part, other, self._shared(part, other)) for other in needed if other != part]
+        return int(np.count_nonzero(repeats & ~np.logical_or.reduce(copied)))
+
+    def _found_in(self, part: int, other: int) -> np.ndarray:
+        shared = self._shared(part, other)
+        equal = self._equal(part, other, shared)
+        if not equal.any() or (self.are_events and self.times.intersection(shared)):
+            return equal
+        if key := self._key(part, other, shared):
+            same_key = self._equal(part, other, key)
+            return same_key & (equal.sum() >= _NEARLY_ALL * same_key.sum())
+        ours, theirs = self._rows(part, shared), self._rows(other, shared)
+        is_contained = equal.sum() == min(len(ours), len(theirs)) and len(np.unique(ours[equal])) > equal.sum() / 2
+        if is_contained or self.times.intersection(shared):
+            return equal
+        place = np.arange(len(ours))
+        return (place < _run(theirs, ours)) | (place >= len(ours) - _run(ours, theirs))
+
+    def _shared(self, part: int, other: int) -> tuple[str, ...]:
+        return tuple(header for header in self.keys if header in self.parts[part] and header in self.parts[other])
+
+    def _key(self, part: int, other: int, shared: tuple[str, ...]) -> tuple[str, ...]:
+        """What says which record a row is: an id, or else all but the measures, as a student and a course do."""
+        named = sorted(
+            (each for each in shared if self.keys[each].is_named), key=lambda each: self.keys[each].is_in_words
+        )
+        options: list[tuple[str, ...]] = [(header,) for header in named]
+        if named and self.measures.intersection(shared):
+            options.append(tuple(header for header in shared if header not in self.measures))
+        for key in options:
+            rows = [self._rows(each, key) for each in (part, other)]
+            if all(len(pd.unique(each)) >= _NEARLY_ALL * len(each) for each in rows):
+                return key
+        return ()
+
+    def _rows(self, part: int, headers: tuple[str, ...]) -> np.ndarray:
+        rows = slice(*self.starts[part : part + 2])
+        columns = pd.DataFrame({header: self.codes[header][rows] for header in headers})
+        return pd.util.hash_pandas_object(columns, index=False).to_numpy()
+
+    def _equal(self, part: int, other: int, headers: tuple[str, ...]) -> np.ndarray:
+        """Which rows of a part the other has. A row that it has once stands for only one of ours."""
+        if not headers:
+            return np.zeros(len(self.parts[part]), dtype=bool)
+        return self._numbered(other, headers).get_indexer(self._numbered(part, headers)) >= 0
+
+    def _numbered(self, part: int, headers: tuple[str, ...]) -> pd.Index:
+        if (part, headers) not in self._records:
+            rows = pd.Series(self._rows(part, headers))
+            self._records[part, headers] = pd.Index(rows + rows.groupby(rows, sort=False).cumcount().astype("uint64"))
+        return self._records[part, headers]
+
+
+def _is_measure(key: Key) -> bool:
+    return not key.identifies and is_numeric(key.column, share=0.5)
+
+
+def _codes(key: Key) -> np.ndarray:
+    """72.50 in one file is 72.5 in another."""
+    if not _is_measure(key):
+        return pd.factorize(key.column)[0]
+    return pd.factorize(by_value(key.column, lambda cells: numbers(cells).astype(object).fillna(cells)))[0]
+
+
+def _run(first: np.ndarray, second: np.ndarray) -> int:
+    """How many rows both end the first table and start the second, if that is more than chance."""
+    starts = np.arange(max(0, len(first) - len(second)), len(first) - _LEAST_RUN + 1)
+    for step in range(min(_LEAST_RUN, len(second))):
+        starts = starts[first[starts + step] == second[step]]
+    lengths = (len(first) - start for start in starts[:100] if (first[start:] == second[: len(first) - start]).all())
+    length = next(lengths, 0)
+    return length if len(np.unique(second[:length])) >= _LEAST_RUN or length == len(first) == len(second) else 0
