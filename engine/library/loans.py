@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.lazy import cached_property
-from engine.library.content import Terms, terms_among
+from engine.library.content import Terms, terms_of
 from engine.ranking.histories import Histories, oldest_first
 from engine.tables import Reading, Reason, Source, Table, open_table
 from engine.tables.columns import answers, ids
@@ -53,7 +53,11 @@ class Loans:
 
     @cached_property
     def terms(self) -> Terms:
-        return terms_among(self.books, self.people)
+        return self.terms_in(self.people)
+
+    def terms_in(self, histories: Histories) -> Terms:
+        """The terms of the books that are lent in these histories. No other book has any, or counts towards one."""
+        return terms_of(self.books[histories.popularity > 0].reindex(self.books.index))
 
     @cached_property
     def titles(self) -> pd.Index:
