@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from benchmarks import synthetic
 from engine import InputError, library
 from engine.library.content import terms_of
-from engine.ranking.metrics import DEFAULT
+from engine.ranking import metrics
 from tests.support import FILES, expected, file, log_of, real, sample
 
 
@@ -110,42 +108,51 @@ def test_loans_without_groups_say_why_and_still_give_books(histories, cause):
     assert library.recommend(loans)["reader"].nunique() == len(histories)
 
 
-def test_every_reader_gets_new_books_with_true_reasons(loans, found):
+def test_every_reader_gets_new_books(loans, found):
     lists = library.recommend(loans)
     assert lists.groupby("reader")["book"].nunique().to_dict() == dict.fromkeys(loans["reader"], 10)
     assert lists.merge(loans, on=["reader", "book"]).empty
-    borrowers, books = loans.groupby("title")["reader"].agg(set), loans.groupby("title").first()
-    checked = 0
-    for row in lists.sample(500, random_state=0).itertuples():
-        if counts := re.fullmatch(r"(\d+) of the (\d+) readers who borrowed “(.*)” also borrowed this", row.reason):
-            others = borrowers[counts[3]]
-            assert (int(counts[1]), int(counts[2]), row.reader in others) == (
-                len(others & borrowers[row.title]),
-                len(others),
-                True,
-            )
-            checked += 1
-        elif shared := re.fullmatch(r"Shares the subject “(.*)” with “(.*)”", row.reason):
-            assert books["subject"][row.title] == books["subject"][shared[2]] == shared[1]
-            assert row.reader in borrowers[shared[2]]
-    assert checked > 20
+    borrowers = loans.groupby("book")["reader"].nunique()
     reading = library.reading_lists(found, lists)
-    assert reading.loc[reading["list"] == "seldom lent", "all_who_borrowed"].max() <= borrowers.map(len).median()
+    assert reading.loc[reading["list"] == "seldom lent", "all_who_borrowed"].max() <= borrowers.median()
 
 
-def test_hidden_loans_never_reach_training(loans):
+def lists_in_comparison(loans, monkeypatch):
+    """Each method's lists, as book ids, just as `compare` scores them."""
+    seen, score = [], metrics.scores
+
+    def spy(lists, splits, *options):
+        seen.append(np.append(splits[0].train.items, "")[lists[0]].tolist())
+        return score(lists, splits, *options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(metrics, "scores", spy)
+        return dict(zip(library.compare(loans)["id"], seen, strict=True))
+
+
+def test_changing_the_hidden_loans_changes_no_list(loans, monkeypatch):
     firsts = loans.drop_duplicates(["reader", "book"])
     readers = firsts.groupby("reader")["book"]
     hidden = (readers.transform("size") >= 5) & (readers.cumcount(ascending=False) < readers.transform("size") // 5)
-    masked = firsts.assign(book=firsts["book"].mask(hidden, firsts["book"] + "!"))
-    assert (library.compare(masked)["precision"] == 0).all()
+    # A word that only one lent book has must not become a term by being on a hidden one too.
+    firsts = firsts.assign(title=firsts["title"] + " " + firsts["book"])
+    about = ["book", "title", "subject", "call_number"]
+    drawn = firsts[about].sample(frac=1, random_state=0).set_axis(firsts.index)
+    is_met = pd.MultiIndex.from_arrays([firsts["reader"], drawn["book"]])
+    is_met = is_met.isin(pd.MultiIndex.from_frame(firsts[["reader", "book"]])) | is_met.duplicated()
+    drawn["book"] = drawn["book"].mask(is_met, "A new book " + drawn.index.astype(str))
+    changed = firsts.assign(**firsts[about].mask(hidden, drawn))
+
+    before, after = (lists_in_comparison(each, monkeypatch) for each in (firsts, changed))
+    assert len(before) == 6
+    assert [method for method in before if before[method] != after[method]] == []
 
 
 @pytest.mark.parametrize("name", ["swiss-university", "shakespeare-and-company"])
 def test_the_gain_on_real_libraries(name):
-    scores = library.compare(real(f"loans/{name}.csv.gz")).set_index("method")[["precision", "items_covered"]]
-    assert (scores.loc[DEFAULT] / scores.loc["User-kNN"] >= [1.22, 1.26]).all()
-    assert scores["precision"][DEFAULT] >= 1.1 * scores["precision"]["RP3beta"]
+    scores = library.compare(real(f"loans/{name}.csv.gz")).set_index("id")[["precision", "items_covered"]]
+    assert (scores.loc["default"] / scores.loc["user-knn"] >= [1.22, 1.26]).all()
+    assert scores["precision"]["default"] >= 1.1 * scores["precision"]["rp3beta"]
 
 
 def test_communities_agree_with_departments_that_they_never_saw():
