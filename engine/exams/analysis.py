@@ -11,7 +11,7 @@ from engine import limits
 from engine.errors import InputError, blamed_on
 from engine.exams import sentences, verdicts
 from engine.exams.cohort import Cohort
-from engine.exams.factors import pass_rates, rank_factors, rates_of
+from engine.exams.factors import has_clear_factor, pass_rates, rank_factors, rates_of
 from engine.exams.headline import has_too_few, headline_group
 from engine.exams.modelling import Choice, Trainer, Trial
 from engine.exams.outline import Branch, Outline
@@ -49,7 +49,7 @@ class Analysis:
         is_testable = len(cohort.values.columns) and not has_too_few(trainer.records)
         trial = trainer.trial(portion(progress, 0, 0.8)) if is_testable else Trial()
         factors = rank_factors(trainer.records, trainer.rows, settings.seed, portion(progress, 0.8, 0.9))
-        beats_guessing = trial.flags is not None and trial.flags.beats_guessing(factors["beats_chance"].any())
+        beats_guessing = trial.flags is not None and trial.flags.beats_guessing(has_clear_factor(factors))
         progress(0.9, say("Growing the tree"))
         # A tree of noise would be read as a pattern, so it is kept only for those who chose its settings.
         was_asked_for = not settings.is_tuned or settings.confidence or settings.min_leaf

@@ -106,6 +106,11 @@ def rank_factors(records: Records, rows: np.ndarray, seed: int, progress: Progre
     return factors.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
 
 
+def has_clear_factor(factors: pd.DataFrame) -> bool:
+    """Whether one beats chance by a wide margin. A lucky factor also flatters the tree, so 5% would be too lax."""
+    return bool((false_discovery_control(factors["p_value"]) < 0.01).any())
+
+
 def pass_rates(records: Records, factor: str) -> pd.DataFrame:
     groups = grouped(records.values[factor])
     members = pd.Series(records.everyone).groupby(groups).indices

@@ -71,13 +71,13 @@ class Scores:
         # As Agresti and Caffo do, or finding 3 of 3 would leave no doubt.
         return _Z95 * self._error((self.recall * self.students + 1) / (self.students + 2))
 
-    def beats_guessing(self, has_lone_factor: bool) -> bool:
+    def beats_guessing(self, has_clear_factor: bool) -> bool:
         """Folds share their training rows, so chance scores vary more than independent guesses would.
 
-        The bar is therefore high, and higher still when no factor beats chance on its own.
+        The bar is therefore high, and higher still when no factor clearly beats chance on its own.
         """
         guessed = self.confusion.sum()[self.students.index] / self.students.sum()
-        errors = 2.5 if has_lone_factor else 4.5
+        errors = 2.5 if has_clear_factor else 4.5
         return self.balanced_accuracy - self.chance > errors * self._error(guessed) + 1e-9
 
     def _error(self, rates: pd.Series) -> float:
