@@ -89,7 +89,7 @@ class Trainer:
         worth = np.zeros(len(self.classes))
         worth[rows] = compute_sample_weight("balanced", self.classes[rows]) / len(rows)
         scores, leaves = np.zeros(len(choices)), np.zeros(len(choices))
-        folds = self.records.folds(rows, _INNER_FOLDS, self.settings.seed)
+        folds = list(self.records.folds(rows, _INNER_FOLDS, self.settings.seed))
         for fold, (train, test) in enumerate(folds):
             unseen = self._encoded(test)
             for place, nodes in enumerate(self._trees(train, choices)):
@@ -115,7 +115,7 @@ class Trainer:
 
     def outer_folds(self) -> list[tuple[np.ndarray, np.ndarray]]:
         if self.settings.is_tuned:
-            return self.records.folds(self.rows, 10 if len(self.rows) <= 50_000 else 3, self.settings.seed)
+            return list(self.records.folds(self.rows, 10 if len(self.rows) <= 50_000 else 3, self.settings.seed))
         return [(self.rows, np.flatnonzero(~self._paper_trains()))]
 
     def trial(self, progress: Progress) -> Trial:
@@ -150,7 +150,7 @@ class Trainer:
 
     def _tuning_sample(self, rows: np.ndarray) -> np.ndarray:
         parts = min(-(-len(rows) // _TUNING_ROWS), self.records.students(rows) // (4 * _INNER_FOLDS))
-        return self.records.folds(rows, parts, self.settings.seed)[0][1] if parts > 1 else rows
+        return next(self.records.folds(rows, parts, self.settings.seed))[1] if parts > 1 else rows
 
     def _paper_trains(self) -> np.ndarray:
         people = self.records.people

@@ -65,18 +65,19 @@ def _learnt_from(study: "Analysis", names: pd.Index, progress: Progress) -> "Ana
 
 def _by_rule(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
     outline, attributes = study.outline, study.trainer.attributes
-    reached = stops(outline.nodes, attributes.encode(known.reindex(columns=attributes.names)))
+    values = attributes.encode(known.reindex(columns=attributes.names))
+    reached = stops(outline.nodes, values)
     rules = outline.rule_at[reached]
-    leaves = {rule: outline.leaves[rule - 1] for rule in np.unique(rules[rules > 0]).tolist()}
-    judged = [
-        (leaf.risk, study.verdict(leaf), leaf.prediction, rule, _wording(leaf, known[rules == rule]))
-        for rule, leaf in leaves.items()
-    ]
-    table = _judgements(judged, pd.Index(list(leaves)).get_indexer(rules))
+    judged, places = [], np.full(len(rules), -1)
+    for rule, rows in known.groupby(rules).indices.items():
+        if rule:
+            leaf, theirs = outline.leaves[rule - 1], dict(zip(attributes.names, values[:, rows], strict=True))
+            places[rows] = len(judged)
+            judged.append((leaf.risk, study.verdict(leaf), leaf.prediction, rule, _wording(leaf, theirs)))
     # A leaf is no rule when no past student gave the answer that leads to it.
     asking = np.where(outline.nodes.attribute[reached] == LEAF, parents(outline.nodes)[reached], reached)
     needed = pd.Series(np.array(attributes.names)[outline.nodes.attribute[asking]], dtype="str")
-    return table.assign(needs=needed.where(rules == 0))
+    return _judgements(judged, places).assign(needs=needed.where(rules == 0))
 
 
 def _by_class_rate(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
@@ -94,10 +95,10 @@ def _judgements(judged: list[tuple], places: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(kinds)).astype(kinds).iloc[places].reset_index(drop=True)
 
 
-def _wording(leaf: Branch, students: pd.DataFrame) -> str:
+def _wording(leaf: Branch, students: Mapping[str, np.ndarray]) -> str:
     """The rule's words, but "is 3" becomes "is over 2" again if one of these students has a 4."""
     return described(
-        condition if students[name].isin(condition.numbers).all() else condition._replace(numbers=())
+        condition if set(condition.numbers).issuperset(students[name]) else condition._replace(numbers=())
         for name, condition in leaf.conditions.items()
     )
 

@@ -1,5 +1,6 @@
 """A cohort in an order of its own, so that sorting the file changes nothing."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -72,18 +73,17 @@ class Records:
         commonest = np.array([np.argmax(students * (self.concerns == side)) for side in self.concerns])
         return np.where(students > HANDFUL, labels, commonest)[codes]
 
-    def folds(self, rows: np.ndarray, most: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    def folds(self, rows: np.ndarray, most: int, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Training and test rows, with each student wholly on one side, and rare results in every fold.
 
-        Students are dealt as units, since `StratifiedGroupKFold` takes a minute over 100,000 of them.
+        Students are dealt as units, since `StratifiedGroupKFold` weighs each one against every fold in Python.
         """
         person, _ = pd.factorize(self.people[rows])
         strata = _strata(self.classes[rows], person)
         dealer = StratifiedKFold(min(most, np.unique_counts(strata).counts.min()), shuffle=True, random_state=seed)
-        fold = np.empty(len(strata), int)
-        for number, (_, tested) in enumerate(dealer.split(strata, strata)):
-            fold[tested] = number
-        return [(rows[fold[person] != each], rows[fold[person] == each]) for each in range(dealer.n_splits)]
+        for _, students in dealer.split(strata, strata):
+            tested = np.isin(person, students)
+            yield rows[~tested], rows[tested]
 
 
 def _strata(classes: np.ndarray, person: np.ndarray) -> np.ndarray:
