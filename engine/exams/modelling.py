@@ -58,7 +58,7 @@ class Trainer:
         self.rows = records.everyone if settings.is_tuned else np.flatnonzero(self._paper_trains() & self.complete)
         if not self.complete.all() and self.complete[self.rows].sum() < HANDFUL:
             raise InputError(
-                say("Nearly every student has a blank, so dropping those rows leaves too few. Spread them instead."),
+                say("Dropping the rows that have a blank leaves too few to train on. Spread them instead."),
                 culprit=("missing",) if settings.missing else ("method",),
             )
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Self
 
 from engine.exams.cohort import Cohort
-from engine.wording import say, say_count, together
+from engine.wording import quoted, say, say_count, together
 
 
 class Phrases(NamedTuple):
@@ -14,7 +14,7 @@ class Phrases(NamedTuple):
 
     @classmethod
     def of(cls, cohort: Cohort) -> Self:
-        concerns = together((f"“{each}”" for each in sorted(cohort.outcome.concerns)), say(" or "))
+        concerns = together((quoted([each]) for each in sorted(cohort.outcome.concerns)), say(" or "))
         return cls(cohort.rows_are_students, None if cohort.is_pass_or_fail else concerns)
 
     def count(self, rows: int) -> str:
@@ -76,7 +76,8 @@ class Phrases(NamedTuple):
         )
 
     def contrast(self, condition: str, concerned: int, rows: int, others_rate: float) -> str:
-        rate, others = percent(concerned / rows), percent(others_rate)
+        decimals = decimals_apart(concerned / rows, others_rate)
+        rate, others = percent(concerned / rows, decimals), percent(others_rate, decimals)
         facts = {"condition": condition, "concerned": concerned, "rows": rows, "rate": rate, "others": others}
         if self.of_students:
             return say(

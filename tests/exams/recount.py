@@ -9,7 +9,9 @@ import re
 import numpy as np
 
 _NUMBER = r"-?[\d.]+"
-_TALLY = re.compile(r"([\d,]+) of ([\d,]+) (students?|results?) (?:failed|had the result|was|were)[^%]*?\(([\d.]+)%\)\.")
+_TALLY = re.compile(
+    r"([\d,]+) of ([\d,]+) (students?|results?) (?:failed|had the result|was|were)[^%]*?\(([\d.]+)%\)\."
+)
 _CONTRAST = re.compile(
     r"where (“.*): ([\d,]+) of those ([\d,]+) (students|results) \(([\d.]+)%\), against ([\d.]+)% of the others\."
     r"(?: The others include ([\d,]+) with a blank there\.)?"

@@ -9,6 +9,7 @@ from sklearn.base import clone
 from sklearn.datasets import load_iris
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from engine import InputError
 from engine.tree import C45Classifier
@@ -66,6 +67,25 @@ def test_random_tables_against_weka(seed, tmp_path):
     tree = C45Classifier(confidence, min_leaf).fit(table.iloc[:, :-1], table["y"])
     assert_same_tree(tree, text)
     assert tree.predict(table).tolist() == predictions
+
+
+# The one check that does not apply: the tree's loops take NumPy arrays, not those of other libraries.
+CHECKS = [
+    pytest.param(*each, id=name)
+    for each in estimator_checks_generator(C45Classifier())
+    if (name := each[1].func.__name__) != "check_array_api_input"
+]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("estimator", "check"), CHECKS)
+def test_scikit_learns_estimator_checks(estimator, check):
+    check(estimator)
+
+
+def test_rows_of_mixed_types_keep_their_numbers_and_rows_without_a_class_are_dropped():
+    X, y = [[number, "ab"[number % 2]] for number in range(9)], pd.Series([*"ppppqqqq", None])
+    assert to_text(C45Classifier().fit(X, y)) == "0 <= 3: p (4.0)\n0 > 3: q (4.0)"
 
 
 def test_it_is_a_scikit_learn_estimator():
