@@ -6,37 +6,54 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError
-from engine.exams.outcome import FAIL, PASS, Outcome, outcome_of
-from engine.exams.screening import Factor, factor_for, reason_to_set_aside
-from engine.exams.survey import Join, join_survey
+from engine.errors import InputError, blamed_on
+from engine.exams.coding import Factor
+from engine.exams.gradebook.identity import people_of
+from engine.exams.gradebook.marks import FAIL, PASS
+from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
+from engine.exams.gradebook.rows import choose_course, headline, in_one_course, one_attempt_each
+from engine.exams.gradebook.survey import Join
+from engine.exams.gradebook.target import choose_result, with_overrides
+from engine.exams.outcome import Grading, Outcome, outcome_of
+from engine.exams.screening import Choices, screen
 from engine.lazy import cached_property
-from engine.tables import Reading, Reason, Source, Table, open_table
-from engine.tables.columns import id_text, present
-from engine.tables.roles import find_column, real_records, recognise
-from engine.wording import counted, quoted, say
+from engine.tables import Reading, Reason, Sources
+from engine.tables.headers import find_column
+from engine.tables.joins import JoinOn
+from engine.tables.words import plain
+from engine.wording import say, say_count
 
-_LEAST_STUDENTS = 5
+_FEWEST_RESULTS = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """The students who have a result. `values` holds their factors, and is indexed by student."""
+    """The students who have a result, in file order. `values` holds their factors, and is indexed by student.
+
+    `parts` holds the marks that the result is made of. They explain nothing, but they give early warning.
+    `course` is the one whose mark is the result, where the file has a row for each.
+    """
 
     values: pd.DataFrame
     factors: Mapping[str, Factor]
     outcome: Outcome
-    set_aside: Mapping[str, str]
-    join: Join | None
+    reasons: Mapping[str, Reason]
+    joins: tuple[Join, ...]
     reading: Reading
     parts: pd.DataFrame
-    names: pd.Series | None = None
-    classes: pd.Series | None = None
+    names: pd.Series | None
+    classes: pd.Series | None
+    course: str
 
     @property
-    def rows_are_students(self) -> bool:
-        """False where a student has several results, as in several courses or terms."""
-        return bool(self.people.max() + 1 == len(self.people))
+    def set_aside(self) -> dict[str, str]:
+        """Why each column that is no factor was left out."""
+        return {name: reason.text for name, reason in self.reasons.items()}
+
+    @property
+    def join(self) -> Join | None:
+        """How the first survey was joined."""
+        return self.joins[0] if self.joins else None
 
     @property
     def results(self) -> pd.Series:
@@ -44,34 +61,32 @@ class Cohort:
 
     @cached_property
     def people(self) -> np.ndarray:
-        """Each row's student, numbered from 0. A row without an id is a student of its own."""
-        codes, known = pd.factorize(self.values.index, sort=True)
-        return np.where(codes < 0, len(known) - 1 + np.cumsum(codes < 0), codes)
+        return people_of(self.values.index)
+
+    @property
+    def rows_are_students(self) -> bool:
+        """False where a student has several results, as in several courses or terms."""
+        return bool(self.people.max() + 1 == len(self.people))
 
     @property
     def concerned(self) -> np.ndarray:
-        """Who has the result to watch for."""
+        """Who has a result to watch for."""
         return self.results.isin(self.outcome.concerns).to_numpy()
 
     @property
     def is_pass_or_fail(self) -> bool:
         return list(self.results.cat.categories) == [PASS, FAIL] and self.outcome.concerns == (FAIL,)
 
-    @property
-    def verb(self) -> str:
-        """How to say that students have the result to watch for."""
-        return "failed" if self.is_pass_or_fail else f"had the result {quoted([self.outcome.concern])}"
-
 
 def prepare(
-    source: Source,
+    source: Sources,
     target: str | None = None,
     pass_mark: float | None = None,
-    survey: Source | None = None,
+    survey: Sources | None = None,
     *,
     student: str | None = None,
     survey_key: str | None = None,
-    join_on: Mapping[str, Mapping[str, str]] | None = None,
+    join_on: JoinOn | None = None,
     course: str | None = None,
     attempt: str | None = None,
     lower_is_better: bool | None = None,
@@ -82,76 +97,61 @@ def prepare(
     bands: Mapping[str, Sequence[float]] | None = None,
     merge: Mapping[str, Mapping[str, str]] | None = None,
 ) -> Cohort:
-    """Read the marks and an optional survey.
+    """Read the marks, and any surveys and rosters.
 
-    `keep` brings back columns that would be set aside, and `drop` leaves others out. `categories` says
-    whether a column's numbers are codes. `bands` gives cut points, and `merge` renames answers.
+    Where students have several rows, `course` picks the course or term that is the result, and `attempt` the
+    attempt that counts. `keep` brings back columns that would be set aside, and `drop` leaves others out.
+    `categories` says whether a column's numbers are codes. `bands` gives cut points, and `merge` renames answers.
     """
-    table = open_table(source)
-    reading = recognise(table, {"student": student})
-    kept = real_records(table, reading)
-    table = replace(table, cells=table.cells[kept].reset_index(drop=True))
-    outcome = outcome_of(table, target, pass_mark, concern)
-    reading.columns["target"] = outcome.column
-    kept = reading.exclude(
-        np.ones(len(table.cells), bool),
-        outcome.results.isna(),
-        Reason("no-result", say("students with no mark or result")),
-    )
-    if kept.sum() < _LEAST_STUDENTS:
-        raise InputError(
-            f"There are too few rows in {table.name}: {kept.sum()} students have a result. Add more students."
+    choices = Choices(_listed(keep), _listed(drop), categories or {}, bands or {}, merge or {})
+    table, reading = open_gradebook(source, join_on)
+    with blamed_on("target"):
+        target = find_column(table, target) if target else None
+    roll = call_roll(table, student, target, reading)
+    in_words = True if concern is not None else False if pass_mark is not None else None
+    column = choose_result(roll.table, roll.identity, target, in_words, reading)
+    roll = roll.having(with_overrides(roll.cells, column, choices.drop, reading))
+    course = choose_course(roll.cells, roll.identity, course, reading)
+    roll = _rows_that_count(roll, column, course, attempt, bool(lower_is_better), reading)
+
+    are_codes = {plain(name): is_category for name, is_category in choices.categories.items()}.get(plain(column))
+    own = roll.cells.drop(columns=list(roll.outside))
+    outcome = outcome_of(own, column, Grading(pass_mark, lower_is_better, concern, are_codes), reading)
+    kept = _with_results(roll, outcome, reading)
+    roll = with_further_files(roll, survey, kept, survey_key, join_on, reading)
+    students = roll.identity.index(roll.cells)[kept]
+    roll, outcome, people = roll.having(roll.cells[kept]), outcome.of_rows(kept), people_of(students)
+
+    factors, values, parts, reasons = screen(roll, outcome, people, choices, reading)
+    names, classes = roll.names, roll.classes
+    reading.headline = headline(people, classes)
+    values, parts = values.set_axis(students), parts.set_axis(students)
+    return Cohort(values, factors, outcome, reasons, roll.joins, reading, parts, names, classes, course)
+
+
+def _listed(names: Collection[str]) -> Collection[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _rows_that_count(
+    roll: Roll, column: str, course: str, attempt: str | None, downwards: bool, reading: Reading
+) -> Roll:
+    cells = one_attempt_each(roll.cells, roll.identity, column, attempt, downwards, reading)
+    if not course:
+        return roll.having(cells)
+    cells, others = in_one_course(cells, roll.identity, column, course, reading)
+    return replace(roll.having(cells), outside=frozenset(others))
+
+
+def _with_results(roll: Roll, outcome: Outcome, reading: Reading) -> np.ndarray:
+    kept = outcome.results.notna().to_numpy()
+    reading.count(Reason("no-result", say("students with no mark or result")), np.count_nonzero(~kept))
+    if kept.sum() < _FEWEST_RESULTS:
+        message = say_count(
+            "There are too few rows in {table}: {count} student has a result. Add more students.",
+            "There are too few rows in {table}: {count} students have a result. Add more students.",
+            int(kept.sum()),
+            table=roll.table.name,
         )
-
-    table, join = with_survey(table, kept, survey, reading.columns["student"] if student else None, survey_key)
-    if join:
-        join.report(reading)
-    cells = table.cells[kept].reset_index(drop=True)
-    outcome = outcome._replace(
-        results=outcome.results[kept].reset_index(drop=True),
-        scores=None if outcome.scores is None else outcome.scores[kept].reset_index(drop=True),
-    )
-
-    def by_column(option: Mapping | None) -> dict:
-        return {find_column(table, name): value for name, value in (option or {}).items()}
-
-    wanted = by_column({**dict.fromkeys(keep, True), **dict.fromkeys(drop, False)})
-    as_category, cuts, merged = by_column(categories), by_column(bands), by_column(merge)
-    factors, values, set_aside = {}, {}, {}
-    for name in cells.columns.drop(outcome.column):
-        factor = factor_for(name, cells[name], as_category.get(name))
-        column = factor.read(cells[name])
-        if name in wanted:
-            reason = None if wanted[name] else "it was left out on request"
-        else:
-            reason = reason_to_set_aside(name, cells[name], column, outcome)
-        if reason:
-            set_aside[name] = reason
-            continue
-        if factor.answers is None and column.hasnans and len(words := present(cells[name][column.isna()])):
-            reading.notes.append(
-                f"In {quoted([name])}, {counted(len(words), 'word')} such as {quoted(words[:1])} counted as blank."
-            )
-        factors[name] = factor.banded(cuts[name]) if name in cuts else factor.merging(merged.get(name, {}))
-        values[name] = factors[name].read(cells[name]) if name in cuts or name in merged else column
-    students = student_ids(table, reading.columns.get("student"))[kept]
-    if repeats := int(students.dropna().duplicated().sum()):
-        reading.notes.append(f"{repeats:,} rows repeat an earlier student id. Each counts as a student.")
-    known = pd.DataFrame(values, cells.index).set_axis(students)
-    return Cohort(known, factors, outcome, set_aside, join, reading, known[[]])
-
-
-def with_survey(
-    table: Table, wanted: np.ndarray, survey: Source | None, key: str | None, survey_key: str | None
-) -> tuple[Table, Join | None]:
-    if survey is None:
-        return table, None
-    answers, join = join_survey(table, wanted, open_table(survey), key, survey_key)
-    return replace(table, cells=table.cells.join(answers)), join
-
-
-def student_ids(table: Table, column: str | None) -> pd.Index:
-    """What to call each student: their id, or else their place among the records."""
-    if column:
-        return pd.Index(id_text(table.cells[column]), name="student")
-    return pd.RangeIndex(1, len(table.cells) + 1, name="record")
+        raise InputError(message)
+    return kept

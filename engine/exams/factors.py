@@ -7,11 +7,11 @@ import pandas as pd
 from scipy.special import gammaincc, xlogy
 from scipy.stats import false_discovery_control, random_table
 
+from engine.exams.coding import band_names, number_text
 from engine.exams.conditions import readable_cut
 from engine.exams.records import Records
 from engine.exams.repeats import design_effect, likeness
 from engine.exams.scores import wilson
-from engine.exams.screening import band_names, number_text
 from engine.progress import Progress, tracked
 from engine.wording import say
 

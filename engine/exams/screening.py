@@ -1,159 +1,200 @@
-"""Which columns may serve as factors, and how each is read."""
+"""Which columns serve as factors, which are parts of the result, and why the rest are set aside."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
-from engine.errors import InputError
+from engine.errors import InputError, blamed_on
+from engine.exams.coding import ENOUGH_TO_JUDGE, Factor, factors_for
+from engine.exams.echoes import PART, echoes
+from engine.exams.gradebook.headers import says
+from engine.exams.gradebook.identity import holds_ids, names_people
+from engine.exams.gradebook.roll import Roll
 from engine.exams.outcome import Outcome
-from engine.tables.columns import answers, is_coded, is_numeric, numbers, places_among, present
+from engine.tables import Reading, Reason, Table
+from engine.tables.columns import is_coded, present
 from engine.tables.dates import dates_like, times
-from engine.tables.words import ROLE_HEADERS, names_things, plain
-from engine.wording import quoted
+from engine.tables.headers import find_column
+from engine.tables.words import names_things, pattern
+from engine.wording import quoted, say, say_count
 
-_NAME = re.compile(r"(first|last|given|family|full|sur|student|user|nick)?name|.*姓名.*|名字")
-_TIMESTAMP = re.compile(r".*(date|timestamp|downloaded|created|updated|submitted|时间|日期).*|time")
-_SURVEY_TOOL = {"所用时间", "来源", "来源详情", "来自ip"}
-_OTHER_TOTAL = re.compile(r".*(current|final)(score|points|grade)|.*total.*|总分|总评.*|绩点|排名|名次|rank")
-# Whole numbers under such a header are codes for categories, not amounts.
-_CODES = re.compile(
-    r"(?i)\b(status|mode|course|occupation|qualification|na[tc]ionality|code|type|major|campus|section)\W*$"
-    r"|(专业|班级|院系|代码|民族)$"
-)
-_ENOUGH_TO_JUDGE = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Factor:
-    """How a column is read: as numbers, as numbers in bands, or as `answers`, some of them merged."""
-
-    name: str
-    answers: pd.Index | None = None
-    cuts: Sequence[float] = ()
-    merged: Mapping[str, str] = field(default_factory=dict)
-
-    def read(self, cells: pd.Series) -> pd.Series:
-        if self.answers is not None:
-            codes, names = pd.factorize(self.answers.map(lambda answer: self.merged.get(answer, answer)))
-            places = places_among(cells, self.answers)
-            return pd.Series(pd.Categorical.from_codes(np.append(codes, -1)[places], names), cells.index)
-        if not self.cuts:
-            return numbers(cells)
-        return pd.cut(numbers(cells), [-np.inf, *self.cuts, np.inf], labels=band_names(self.cuts))
-
-    def banded(self, cuts: Sequence[float]) -> "Factor":
-        if self.answers is not None:
-            raise InputError(f"{quoted([self.name])} holds answers, not numbers, so it cannot be cut into bands.")
-        return replace(self, cuts=sorted(set(cuts)))
-
-    def merging(self, merged: Mapping[str, str]) -> "Factor":
-        known = [] if self.answers is None else self.answers
-        if unknown := [answer for answer in merged if answer not in known]:
-            raise InputError(f"{quoted([self.name])} has no answer {quoted(unknown)} to merge.")
-        return replace(self, merged=dict(merged))
+_DROPPED = Reason("dropped", say("it was left out on request"))
+_EMPTY = Reason("empty", say("it is empty"))
+_CONSTANT = Reason("constant", say("it is the same for everybody"))
+_STUDENT = Reason("student", say("it identifies students"))
+_NAME = Reason("name", say("it is a name"))
+_IDENTIFIES = Reason("identifies", say("it identifies students, or is free text"))
+_ADDED = Reason("survey-tool", say("the survey tool added it"))
+_DATE = Reason("date", say("it is a date or time"))
+_MOST_ANSWERS = 200
 
 
-def number_text(value: float) -> str:
-    return np.format_float_positional(value, 6, trim="-")
+class Choices(NamedTuple):
+    """What the user has said about the factors. Each is an option of `prepare`."""
+
+    keep: Collection[str]
+    drop: Collection[str]
+    categories: Mapping[str, bool]
+    bands: Mapping[str, Sequence[float]]
+    merge: Mapping[str, Mapping[str, str]]
 
 
-def band_names(cuts: Sequence[float]) -> list[str]:
-    """
-    >>> band_names([2, 4.5])
-    ['up to 2', 'over 2 to 4.5', 'over 4.5']
-    """
-    edges = [number_text(cut) for cut in cuts]
-    return [
-        f"up to {edges[0]}",
-        *(f"over {low} to {high}" for low, high in pairwise(edges)),
-        f"over {edges[-1]}",
-    ]
+class Screened(NamedTuple):
+    factors: dict[str, Factor]
+    values: pd.DataFrame
+    parts: pd.DataFrame
+    reasons: dict[str, Reason]
 
 
-def factor_for(name: str, cells: pd.Series, as_category: bool | None) -> Factor:
-    if as_category is None:
-        as_category = not _holds_amounts(name, cells)
-    return Factor(name, answers(cells).cat.categories if as_category else None)
+def screen(roll: Roll, outcome: Outcome, people: np.ndarray, choices: Choices, reading: Reading) -> Screened:
+    table = roll.table
+    factors = _factors(table, outcome.column, choices)
+    values = pd.DataFrame(
+        {name: each.read(table.cells[each.column]) for name, each in factors.items()}, table.cells.index
+    )
+    reasons = {
+        name: reason for name, factor in factors.items() if (reason := _unusable(factor, values[name], roll, people))
+    }
+    # A mark that is the same for everybody may still be needed to make the others add up.
+    steady = [name for name, reason in reasons.items() if reason == _CONSTANT and values[name].dtype != "category"]
+    usable = values[[name for name in values if name not in reasons or name in steady]]
+    reasons = echoes(usable, outcome, roll.classes, roll.outside) | reasons
+    reasons = _as_chosen({name: reasons[name] for name in factors if name in reasons}, factors, roll, choices)
+
+    parts = values[[name for name, reason in reasons.items() if reason == PART]]
+    used = {name: factor for name, factor in factors.items() if name not in reasons}
+    for name, factor in used.items():
+        _note_words(factor, table.cells[factor.column], values[name], reading)
+    for name, factor in _generalised(used, values, table, reasons, choices).items():
+        used[name], values[name] = factor, factor.read(table.cells[factor.column])
+    return Screened(used, values[list(used)], parts, reasons)
 
 
-def _holds_amounts(name: str, cells: pd.Series) -> bool:
-    if not is_numeric(cells, share=0.6):
-        return False
-    values = numbers(cells)
-    distinct = values.nunique()
-    if values.hasnans and len(words := present(cells[values.isna()])):
-        # "absent" among marks is a blank, but "3+" or "none" on a short scale is an answer.
-        on_short_scale = distinct <= 8 and len(cells) >= _ENOUGH_TO_JUDGE
-        return not (on_short_scale or words.str.contains(r"\d").sum() > len(cells) / 50)
-    is_code = bool(_CODES.search(name)) or names_things(name) or is_coded(cells)
-    return not (is_code and distinct <= min(60, len(cells) / 5) and (values.dropna() % 1 == 0).all())
+def _factors(table: Table, result: str, choices: Choices) -> dict[str, Factor]:
+    found = {}
+    for name, is_category in choices.categories.items():
+        with blamed_on("categories", name):
+            header = find_column(table, name)
+            found[header] = factors_for(header, table.cells[header], bool(is_category))
+    return {
+        factor.name: factor
+        for header in table.cells.columns.drop(result)
+        for factor in found.get(header) or factors_for(header, table.cells[header], None)
+    }
 
 
-def reason_to_set_aside(name: str, cells: pd.Series, values: pd.Series, outcome: Outcome) -> str | None:
-    """Why a column, read as `values`, would mislead the tree; None if it would not."""
-    filled, distinct, key = values.count(), values.nunique(), plain(name)
-    amounts = values.dtype != "category"
+def _unusable(factor: Factor, values: pd.Series, roll: Roll, people: np.ndarray) -> Reason | None:
+    """Why a column can be no factor, whatever the result."""
+    header, distinct = factor.column, values.nunique()
+    cells, is_amount = roll.table.cells[header], factor.answers is None
+    if header in roll.identity.personal:
+        return _NAME if header in roll.identity.names else _STUDENT
     if distinct < 2:
-        return "it is the same for everybody" if distinct else "it is empty"
-    if _NAME.fullmatch(key):
-        return "it is a name"
-    if key in _SURVEY_TOOL:
-        return "the survey tool added it"
-    if dates_like(cells) or (amounts and _TIMESTAMP.fullmatch(key) and times(values).dtype.kind == "M"):
-        return "it is a date or time"
-    if amounts:
-        all_differ = distinct == filled and (values.dropna() % 1 == 0).all()
-        counts_rows = all_differ and _ENOUGH_TO_JUDGE <= filled == values.max() - values.min() + 1
-        named_so = distinct > filled / 5 and (names_things(name) or is_coded(cells))
-        identifies = counts_rows or named_so or (all_differ and values.min() >= 1e6)
-    else:
-        identifies = distinct > max(3, filled / 2) or distinct > 200
-    if identifies:
-        return "it identifies students, or is free text"
-    return "it restates the result" if _restates(key, values, outcome) else None
+        return _CONSTANT if distinct else _EMPTY
+    if header in roll.added:
+        return _ADDED
+    if factor.question:
+        return None
+    if header in (roll.identity.occasion, roll.identity.group) and distinct <= _MOST_ANSWERS:
+        return _IDENTIFIES if _tells_apart(values, people, 0.5) else None
+    if not is_amount and names_people(header, cells):
+        return _NAME
+    if _is_a_time(header, cells, values):
+        return _DATE
+    identifies = _numbers_people(header, cells, values, people) if is_amount else _labels_people(cells, values, people)
+    return _IDENTIFIES if identifies else None
 
 
-def _restates(key: str, column: pd.Series, outcome: Outcome) -> bool:
-    """Whether a column is the result in another form: a flag, a letter, a percentage, a rank or a twin total."""
-    known, amounts = column.notna().to_numpy(), column.dtype != "category"
-    values = (column.to_numpy() if amounts else column.array.codes)[known]
-    results = outcome.results.array.codes[known]
-    scores = None if outcome.scores is None else outcome.scores.to_numpy()[known]
-    named_as_total = bool(_OTHER_TOTAL.fullmatch(key))
-    named_as_result = named_as_total or key in ROLE_HEADERS["score"]
-    # Among a handful of students anything may agree by chance, so there the header must speak too.
-    enough = named_as_result or len(values) >= _ENOUGH_TO_JUDGE
-    if scores is not None and amounts and len(values) > 2 and np.ptp(scores):
-        likeness = abs(np.corrcoef(values, scores)[0, 1])
-        if likeness > 0.5 and enough:
-            likeness = max(likeness, abs(np.corrcoef(rankdata(values), rankdata(scores))[0, 1]))
-        if likeness > (0.9 if named_as_total else 0.997 if enough else 0.99999):
-            return True
-    if not enough or not np.ptp(results):
+def _is_a_time(header: str, cells: pd.Series, values: pd.Series) -> bool:
+    if values.dtype != "category":
+        return says(header, "timestamp") and times(values).dtype.kind == "M"
+    return dates_like(cells) or all(map(pattern("duration").fullmatch, values.cat.categories))
+
+
+def _tells_apart(values: pd.Series, people: np.ndarray, share: float) -> bool:
+    """Whether this share of the students have a value to themselves, however many rows each has."""
+    pairs = pd.DataFrame({"value": values, "person": people}).dropna().drop_duplicates()
+    distinct = pairs["value"].nunique()
+    return distinct > 3 and distinct > share * len(pairs)
+
+
+def _labels_people(cells: pd.Series, values: pd.Series, people: np.ndarray) -> bool:
+    is_code = not says(str(cells.name), "course", "term", "class", "codes") and holds_ids(cells)
+    return values.nunique() > _MOST_ANSWERS or _tells_apart(values, people, 0.1 if is_code else 0.4)
+
+
+def _numbers_people(header: str, cells: pd.Series, values: pd.Series, people: np.ndarray) -> bool:
+    if says(header, "row_number") or names_things(header) or is_coded(cells):
+        return _tells_apart(values, people, 0.2)
+    if (values.dropna() % 1 != 0).any() or says(header, "rank"):
         return False
-    if scores is None and amounts and named_as_result and _are_bands(results, values):
-        return True  # the marks from which the result was made
-    levels, distinct = pd.factorize(values)
-    if len(distinct) > min(30, max(2, len(values) / 4)):
-        return False
-    if scores is not None and _are_bands(levels, scores):
-        return True
-    # A flag may disagree for a few students, as after a resit.
-    width = int(results.max()) + 1
-    table = np.bincount(levels * width + results, minlength=len(distinct) * width).reshape(-1, width)
-    astray = len(values) - min(table.max(axis=0).sum(), table.max(axis=1).sum())
-    return astray <= (0.1 if named_as_result else 0.03) * table.sum(axis=0).min()
+    counts_rows = ENOUGH_TO_JUDGE <= values.nunique() == values.max() - values.min() + 1
+    return (counts_rows or holds_ids(cells)) and _tells_apart(values, people, 0.98)
 
 
-def _are_bands(labels: np.ndarray, amounts: np.ndarray) -> bool:
-    """Whether each label has a range of amounts to itself."""
-    lows, highs = np.full(labels.max() + 1, np.inf), np.full(labels.max() + 1, -np.inf)
-    np.minimum.at(lows, labels, amounts)
-    np.maximum.at(highs, labels, amounts)
-    order = np.argsort(lows)
-    return bool((highs[order][:-1] < lows[order][1:]).all())
+def _as_chosen(
+    reasons: dict[str, Reason], factors: dict[str, Factor], roll: Roll, choices: Choices
+) -> dict[str, Reason]:
+    """The reasons, less the columns to keep and with those to drop."""
+    dropped = set()
+    for entry in choices.drop:
+        with blamed_on("drop", entry):
+            dropped |= set(_meant(entry, factors, roll.table))
+    for entry in choices.keep:
+        with blamed_on("keep", entry):
+            for name in _meant(entry, factors, roll.table):
+                if name in dropped:
+                    raise InputError(say("{column} cannot be both kept and left out.", column=quoted([name])))
+                if name in roll.identity.personal or reasons.get(name) == _EMPTY:
+                    raise _not_a_factor(name, reasons[name])
+                reasons.pop(name, None)
+    return reasons | {name: _DROPPED for name in factors if name in dropped}
+
+
+def _meant(entry: str, factors: Mapping[str, Factor], table: Table) -> list[str]:
+    """The factors that a user means: the one of that name, or all the choices of a question."""
+    if entry in factors:
+        return [entry]
+    header = find_column(table, entry)
+    if names := [name for name, factor in factors.items() if factor.column == header]:
+        return names
+    raise InputError(say("{column} is the result, so it is no factor.", column=quoted([header])))
+
+
+def _not_a_factor(name: str, reason: Reason) -> InputError:
+    return InputError(say("{column} is no factor: {reason}.", column=quoted([name]), reason=reason.text))
+
+
+def _generalised(
+    factors: dict[str, Factor], values: pd.DataFrame, table: Table, reasons: dict[str, Reason], choices: Choices
+) -> dict[str, Factor]:
+    """The factors that are cut into bands, or have answers merged."""
+    every = factors | {name: Factor(name) for name in reasons}
+    changed = {}
+    options: dict[str, Mapping[str, Any]] = {"bands": choices.bands, "merge": choices.merge}
+    for option, entries in options.items():
+        for entry, how in entries.items():
+            with blamed_on(option, entry):
+                for name in _meant(entry, every, table):
+                    if name in reasons:
+                        raise _not_a_factor(name, reasons[name])
+                    factor = factors[name]
+                    changed[name] = factor.banded(how, values[name]) if option == "bands" else factor.merging(how)
+    for entry in choices.categories:
+        if reason := reasons.get(name := find_column(table, entry)):
+            with blamed_on("categories", entry):
+                raise _not_a_factor(name, reason)
+    return changed
+
+
+def _note_words(factor: Factor, cells: pd.Series, values: pd.Series, reading: Reading) -> None:
+    if factor.answers is None and values.hasnans and (words := len(present(cells[values.isna()]))):
+        note = say_count(
+            "In {column}, {count} cell is not a number, and counts as blank.",
+            "In {column}, {count:,} cells are not numbers, and count as blank.",
+            words,
+            column=quoted([factor.name]),
+        )
+        reading.notes.append(note)

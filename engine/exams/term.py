@@ -1,49 +1,150 @@
 """This term's students, read as the past ones were."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from engine.exams.cohort import Cohort, student_ids, with_survey
-from engine.tables import Reading, Source, open_table
-from engine.tables.roles import find_column, real_records, recognise
-from engine.tables.words import plain
+from engine.errors import InputError, Question, blamed_on
+from engine.exams.coding import Factor
+from engine.exams.cohort import Cohort
+from engine.exams.gradebook.identity import people_of
+from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
+from engine.exams.gradebook.rows import a_row_each, headline
+from engine.tables import Reading, Sources, Table
+from engine.tables.columns import present
+from engine.tables.headers import column_choices, find_column
+from engine.tables.joins import JoinOn
+from engine.tables.words import pattern, plain
+from engine.wording import quoted, say
+
+_FEWEST_TO_COMPARE = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """Students in file order. `values` and `parts` hold those of the cohort's columns that this term has too."""
+    """Students in file order. `values` and `parts` hold those of the cohort's columns that this term has too.
+
+    It lacks the `absent` ones, of which the `empty` are there but blank. `spare` has the columns that are new.
+    """
 
     values: pd.DataFrame
     parts: pd.DataFrame
     students: pd.Index
     names: pd.Series | None
     absent: tuple[str, ...]
-    spare: tuple[str, ...]
+    empty: tuple[str, ...]
+    spare: pd.DataFrame
     reading: Reading
 
 
 def read_term(
     cohort: Cohort,
-    source: Source,
-    survey: Source | None = None,
+    source: Sources,
+    survey: Sources | None = None,
     *,
     columns: Mapping[str, str] | None = None,
     student: str | None = None,
-    join_on: Mapping[str, Mapping[str, str]] | None = None,
+    join_on: JoinOn | None = None,
 ) -> Term:
-    """Read students who have no result yet. `columns` gives a factor's header, or "" if it is not known yet."""
-    table = open_table(source)
-    reading = recognise(table, {"student": student})
-    table = replace(table, cells=table.cells[real_records(table, reading)].reset_index(drop=True))
-    table, _ = with_survey(table, np.ones(len(table.cells), bool), survey, None, None)
-    headers = {plain(header): header for header in table.cells}
-    found = {name: headers.get(plain(name), "") for name in cohort.factors}
-    found |= {name: header and find_column(table, header) for name, header in (columns or {}).items()}
-    read = {name: cohort.factors[name].read(table.cells[header]) for name, header in found.items() if header}
-    values = pd.DataFrame(read, table.cells.index)
-    absent = tuple(name for name in found if name not in read)
-    spare = tuple(header for header in table.cells if header not in found.values())
-    return Term(values, values[[]], student_ids(table, reading.columns.get("student")), None, absent, spare, reading)
+    """Read students who have no result yet. `columns` gives a factor's or a part's header, or "" if there is none."""
+    table, reading = open_gradebook(source, join_on)
+    if student is None:
+        student = _matching([cohort.reading.columns.get("student", "")], table).popitem()[1] or None
+    result = _matching([cohort.outcome.column], table)[cohort.outcome.column]
+    roll = call_roll(table, student, result, reading)
+    if cohort.course and result and roll.identity.occasion:
+        roll = roll.having(a_row_each(roll.cells, roll.identity, result, cohort.course, reading))
+    roll = with_further_files(roll, survey, np.ones(len(roll.cells), bool), None, join_on, reading)
+
+    past = cohort.values.assign(**{name: part.array for name, part in cohort.parts.items()})
+    factors = {name: cohort.factors.get(name) or _as_read(name, past[name]) for name in past}
+    by_hand = _matched_by_hand(columns or {}, factors, roll.table)
+    by_name = _matching([factor.column for factor in factors.values()], roll.table)
+    headers = {name: by_hand.get(name, by_name[factor.column]) for name, factor in factors.items()}
+    empty = tuple(name for name, header in headers.items() if header and present(roll.cells[header]).empty)
+    read = {}
+    for name, header in headers.items():
+        if header and name not in empty:
+            values = factors[name].read(roll.cells[header])
+            if name in by_hand or not (doubt := _difference(past[name], values, roll.cells[header])):
+                read[name] = values
+            elif name != cohort.reading.columns.get("class"):
+                reading.notes.append(doubt)
+        reading.decide(_question(name, roll.table), header if name in read or name in empty else "")
+
+    students = roll.identity.index(roll.cells)
+    reading.headline = headline(people_of(students), roll.classes)
+    known = pd.DataFrame(read, roll.cells.index)
+    is_part = known.columns.isin(cohort.parts.columns)
+    absent = tuple(name for name in factors if name not in read)
+    spare = _spare(cohort, roll, [*headers.values(), result])
+    return Term(known.loc[:, ~is_part], known.loc[:, is_part], students, roll.names, absent, empty, spare, reading)
+
+
+def _as_read(name: str, values: pd.Series) -> Factor:
+    return Factor(name, values.cat.categories if values.dtype == "category" else None)
+
+
+def _question(name: str, table: Table) -> Question:
+    choices = column_choices(table) | {"": say("Not known yet")}
+    return Question("columns", say("{column} is", column=quoted([name])), choices, within=(name,))
+
+
+def _matching(names: list[str], table: Table) -> dict[str, str]:
+    """The header for each name, or "": in any case or spacing, and whatever number a system gave it this term."""
+
+    def stem(header: str) -> str:
+        return plain(pattern("header_numbering").sub("", header))
+
+    found = {name: name if name in table.cells else "" for name in names}
+    for key in (plain, stem):
+        free = [header for header in table.cells if header not in found.values()]
+        headers, theirs = {key(header): header for header in free}, Counter(map(key, free))
+        ours = Counter(key(name) for name, header in found.items() if not header)
+        for name in found:
+            if not found[name] and key(name) and ours[key(name)] == theirs[key(name)] == 1:
+                found[name] = headers[key(name)]
+    return found
+
+
+def _matched_by_hand(columns: Mapping[str, str], factors: Mapping[str, Factor], table: Table) -> dict[str, str]:
+    matched = {}
+    for entry, header in columns.items():
+        with blamed_on("columns", entry):
+            names = [name for name, factor in factors.items() if entry in (name, factor.question)]
+            if not names:
+                message = say("{column} is no factor of the past students.", column=quoted([entry]))
+                raise InputError(message)
+            matched |= dict.fromkeys(names, find_column(table, header) if header else "")
+    return matched
+
+
+def _difference(past: pd.Series, values: pd.Series, cells: pd.Series) -> str | None:
+    """A note, if a column plainly does not hold what the past one of its name did."""
+    column, filled = quoted([cells.name]), len(present(cells))
+    if filled < _FEWEST_TO_COMPARE:
+        return None
+    if values.count() < filled / 2:
+        return say("{column} is not used: most of its answers are unlike any that past students gave.", column=column)
+    if values.dtype == "category":
+        return None
+    is_higher = (values.dropna() > 1.5 * past.max()).mean() > 0.25 and past.max() > 0
+    is_lower = values.max() < past.quantile(0.1) and values.max() <= 0.5 * past.max()
+    if not (is_higher or is_lower):
+        return None
+    return say(
+        "{column} is not used: it is on another scale, up to {now:g} where it went up to {before:g}. "
+        "Put it on the past scale, or match it by hand to use it as it is.",
+        column=column,
+        now=values.max(),
+        before=past.max(),
+    )
+
+
+def _spare(cohort: Cohort, roll: Roll, matched: list[str]) -> pd.DataFrame:
+    """The columns that the past file did not have at all."""
+    known = [*matched, *_matching(list(cohort.reasons), roll.table).values(), *roll.identity.personal, *roll.added]
+    return roll.cells.drop(columns=[*known, roll.identity.group, roll.table.origin], errors="ignore")

@@ -1,0 +1,1 @@
+"""The evidence in a file of marks: who a row is about, which column is the result, and on what scale."""

@@ -1,0 +1,97 @@
+"""From files to a roll of students, in the same way for a past term and for this one."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import Question
+from engine.exams.gradebook.identity import Identity, class_column, identify, name_columns
+from engine.exams.gradebook.marks import sorted_answers
+from engine.exams.gradebook.survey import Join, join_survey, with_survey_key
+from engine.tables import Reading, Sources, Table, open_each, open_table
+from engine.tables.joins import JoinOn, check_files
+from engine.tables.roles import recognise
+from engine.tables.systems import matches, real_records, system_of
+from engine.tables.words import plain
+from engine.wording import say
+
+
+@dataclass(frozen=True, eq=False)
+class Roll:
+    """A table of students. Columns from `outside` are not of its gradebook, and a survey tool `added` some."""
+
+    table: Table
+    identity: Identity
+    outside: frozenset[str] = frozenset()
+    added: frozenset[str] = frozenset()
+    joins: tuple[Join, ...] = ()
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        return self.table.cells
+
+    @property
+    def names(self) -> pd.Series | None:
+        return self.identity.full_names(self.cells)
+
+    @property
+    def classes(self) -> pd.Series | None:
+        return sorted_answers(self.cells[self.identity.group]) if self.identity.group else None
+
+    def having(self, cells: pd.DataFrame) -> "Roll":
+        return replace(self, table=replace(self.table, cells=cells.reset_index(drop=True)))
+
+
+def open_gradebook(source: Sources, join_on: JoinOn | None) -> tuple[Table, Reading]:
+    """The table without the rows that its system adds, such as Canvas's test student."""
+    table = _without_codes_for_blanks(open_table(source, join_on=join_on))
+    reading = recognise(table, {})
+    return replace(table, cells=table.cells[real_records(table, reading)].reset_index(drop=True)), reading
+
+
+def call_roll(table: Table, student: str | None, target: str | None, reading: Reading) -> Roll:
+    identity = identify(table, student, target)
+    choices = {header: header for header in table.cells} | {"": say("None")}
+    reading.decide(Question("student", say("Student"), choices), identity.student or "")
+    if identity.namesakes_by:
+        reading.notes.append(say("Some ids or names recur for different students, who are counted apart."))
+    return Roll(table, identity, added=_added_by_tool(table))
+
+
+def with_further_files(
+    roll: Roll,
+    sources: Sources | None,
+    wanted: np.ndarray,
+    survey_key: str | None,
+    join_on: JoinOn | None,
+    reading: Reading,
+) -> Roll:
+    """The roll with the columns of each survey or roster. A roster may bring the names and classes."""
+    surveys = [] if sources is None else [_without_codes_for_blanks(each) for each in open_each(sources)]
+    keys = with_survey_key(join_on, surveys, survey_key)
+    for survey in surveys:
+        answers, join = join_survey(roll.table, survey, wanted, roll.identity.student, keys, reading)
+        headers = dict(zip(survey.cells.columns.drop([join.survey_key, survey.origin], "ignore"), answers, strict=True))
+        added = {headers[header] for header in _added_by_tool(survey) if header in headers}
+        identity = roll.identity._replace(
+            names=roll.identity.names or name_columns(answers), group=roll.identity.group or class_column(answers)
+        )
+        table = replace(roll.table, cells=roll.cells.join(answers))
+        roll = Roll(table, identity, roll.outside | set(answers), roll.added | added, (*roll.joins, join))
+    check_files(join_on, reading)
+    roles = {"student": roll.identity.student, "class": roll.identity.group, "course": roll.identity.occasion}
+    reading.columns |= {role: header for role, header in roles.items() if header}
+    return roll
+
+
+def _without_codes_for_blanks(table: Table) -> Table:
+    """问卷星's export in numbers writes -2 for no answer, and -3 for a question that was skipped."""
+    if not (codes := system_of(table).get("unanswered")):
+        return table
+    return replace(table, cells=table.cells.apply(lambda column: column.mask(matches(column, codes))))
+
+
+def _added_by_tool(table: Table) -> frozenset[str]:
+    added = set(map(plain, system_of(table).get("added", [])))
+    return frozenset(header for header in table.cells if plain(header) in added)

@@ -1,0 +1,117 @@
+"""The file's own word on who passed, and the pass mark that it implies."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from engine import limits
+from engine.exams.gradebook.headers import says
+from engine.exams.gradebook.marks import (
+    FAILS,
+    NO,
+    WORRIES,
+    YES,
+    are_letters,
+    failing_words,
+    is_flag,
+    marks_in,
+    result_words,
+)
+from engine.tables.words import plain, words
+
+_LOW = words("result_low")
+
+
+class Verdict(NamedTuple):
+    """A column of results in words. `worrying` are those known to be of concern, and may be none."""
+
+    column: str
+    results: pd.Series
+    worrying: list[str]
+    is_named: bool
+
+    @property
+    def failed(self) -> pd.Series:
+        return self.results.isin(self.worrying).astype(float).where(self.results.notna())
+
+    @property
+    def is_letters(self) -> bool:
+        return are_letters(self.results.cat.categories)
+
+    @property
+    def tells_more_than_marks(self) -> bool:
+        """No mark says that a student withdrew."""
+        return len(self.worrying) > 1 and any(plain(word) in WORRIES for word in self.worrying)
+
+
+def worrying_words(results: pd.Index, header: str) -> list[str]:
+    """The results that are of concern, as far as their words and their header tell."""
+    if failing := failing_words(results, header):
+        return failing
+    keys = {word: plain(word) for word in results}
+    if set(keys.values()) <= YES | NO:
+        return [word for word, key in keys.items() if key in YES] if says(header, "failing") else []
+    # A low mark is a worry, but a low risk is not.
+    low = _LOW if says(header, "overall", "mark", "verdict", "label") else frozenset()
+    return [word for word, key in keys.items() if key in FAILS | WORRIES | low and (len(key) > 1 or not key.isascii())]
+
+
+def verdicts(cells: pd.DataFrame, taken: Collection[str]) -> list[Verdict]:
+    """The columns that could be the result in words: those named so first, then from the right."""
+    found = []
+    for header in reversed(cells.columns):
+        column = cells[header]
+        if header in taken or column.head(500).nunique() > 2 * limits.OUTCOMES.most or says(header, "earlier"):
+            continue
+        is_named = says(header, "verdict", "overall", "mark")
+        if (column.dtype.kind in "iuf" and not is_named) or _are_marks(column):
+            continue
+        results = result_words(column)
+        worrying = worrying_words(results.cat.categories, header)
+        # Yes and no, or letters, could be about anything.
+        speaks = any(plain(word) in FAILS | WORRIES and len(word) > 1 for word in worrying)
+        is_named = is_named or (speaks and says(header, "label"))
+        if 0 < len(results.cat.categories) <= limits.OUTCOMES.most and (is_named or speaks):
+            found.append(Verdict(header, results, worrying, is_named))
+    return sorted(found, key=lambda each: (not each.is_named, not each.worrying, each.is_letters))
+
+
+def _are_marks(cells: pd.Series) -> bool:
+    scores = marks_in(cells)
+    return scores is not None and not is_flag(scores)
+
+
+class Gap(NamedTuple):
+    """The failing mark and the passing mark that are nearest to each other."""
+
+    failing: float
+    passing: float
+
+    @property
+    def lower_is_better(self) -> bool:
+        return self.passing < self.failing
+
+    def holds(self, pass_mark: float) -> bool:
+        return pass_mark == self.passing or min(self) < pass_mark < max(self)
+
+    @property
+    def roundest(self) -> float:
+        """
+        >>> Gap(38.5, 41).roundest, Gap(67, 68).roundest
+        (40.0, 68.0)
+        """
+        towards = np.ceil if self.lower_is_better else np.floor
+        marks = (float(towards(self.passing / step) * step) for step in (10, 5, 1, 0.5))
+        return next((mark for mark in marks if self.holds(mark)), float(self.passing))
+
+
+def gap_between(scores: pd.Series, verdict: Verdict) -> Gap | None:
+    """Where the marks divide those who failed from those who passed, if they do so without exception."""
+    failed, passed = scores[verdict.failed == 1].dropna(), scores[verdict.failed == 0].dropna()
+    if failed.empty or passed.empty or len(failed) + len(passed) < scores.count() / 2:
+        return None
+    if failed.max() < passed.min():
+        return Gap(failed.max(), passed.min())
+    return Gap(failed.min(), passed.max()) if passed.max() < failed.min() else None
