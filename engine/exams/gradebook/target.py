@@ -19,7 +19,7 @@ from engine.tables.dates import dates_like
 from engine.tables.headers import candidates
 from engine.tables.kinds import kind_of, refusal
 from engine.tables.words import names_things, plain, vocabulary
-from engine.wording import quoted, say
+from engine.wording import quoted, say, say_count
 
 _SHORT_SCALE = 8
 _RELATED, _ALIKE, _TWINS = 0.3, 0.9, 0.999
