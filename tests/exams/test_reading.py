@@ -58,7 +58,7 @@ def test_columns_that_would_mislead_are_set_aside_and_can_come_back(course):
 
 def test_yes_is_a_pass_only_under_a_header_that_says_so(course):
     flags = np.where(course["score"] < 45, "yes", "no")
-    assert exams.prepare(course.assign(dropped=flags), "dropped").outcome.concern == "yes"
+    assert exams.prepare(course.assign(dropped=flags), "dropped").outcome.concerns == ("yes",)
     assert (
         exams.prepare(course.assign(passed=flags), "passed").results.tolist()
         == np.where(flags == "yes", "pass", "fail").tolist()
