@@ -50,7 +50,7 @@ class Factor:
             codes, names = pd.factorize(self.answers.map(lambda answer: self.merged.get(answer, answer)))
             places = self._ticks(cells) if self.question else places_among(cells, self.answers)
             return pd.Series(pd.Categorical.from_codes(np.append(codes, -1)[places], names), cells.index)
-        values = numbers(cells).round(9)
+        values = numbers(cells)
         return pd.cut(values, [-np.inf, *self.cuts, np.inf], labels=band_names(self.cuts)) if self.cuts else values
 
     def _ticks(self, cells: pd.Series) -> np.ndarray:
@@ -130,12 +130,15 @@ def _holds_amounts(name: str, cells: pd.Series) -> bool:
 
 def _are_scattered(name: str, counts: pd.Series) -> bool:
     """Amounts lie side by side, or at round numbers. Codes stand alone: many have 33 and 171, and none 32 or 170."""
-    if len(counts) < 8 or says(name, "some_mark", "subject", "coursework", "question"):
+    if len(counts) < 8 or says(name, "some_mark", "subject", "coursework", "question", "not_a_mark"):
         return False
-    values = counts.index.to_numpy().astype(np.int64)
+    values, held = counts.index.to_numpy().astype(np.int64), counts.to_numpy()
     steps = (values - values.min()) // np.gcd.reduce(values - values.min())
-    alone = ~np.isin(steps - 1, steps) & ~np.isin(steps + 1, steps) & (counts.to_numpy() >= 5) & (values % 5 != 0)
-    return bool(alone.sum() >= 2 and len(steps) < 0.4 * steps.max() and np.mean(values % 5 == 0) < 0.5)
+    beside = np.maximum(*(pd.Series(held, steps).reindex(steps + side, fill_value=0).to_numpy() for side in (-1, 1)))
+    is_odd = (values % 5 != 0) & (steps > 0) & (steps < steps.max())
+    is_sparse = len(steps) < 0.4 * steps.max() and np.count_nonzero(is_odd & (beside == 0) & (held >= 5)) >= 2
+    has_spike = (is_odd & (held >= 50 * np.maximum(beside, 1))).any()
+    return bool((is_sparse or has_spike) and np.mean(values % 5 == 0) < 0.5)
 
 
 def _choices(given: pd.Series, separator: str) -> list[str]:

@@ -124,10 +124,17 @@ def _on_one_scale(
 
 def _pass_mark_question(scores: pd.Series, usual: float, downwards: bool) -> Question:
     """It offers the usual pass mark and the quartiles, as far as they divide the class."""
-    marks = [float(each) for each in (usual, *scores.quantile([0.25, 0.5, 0.75], "higher"), scores.max())]
-    marks = [mark for mark in marks if (scores > mark if downwards else scores < mark).any() and mark <= scores.max()]
-    choices = {mark: number_text(mark) for mark in sorted(marks[:4])}
-    return Question("pass_mark", say("Pass mark"), choices, likeliest=next(iter(marks), None), any_number=True)
+
+    def share_failing(mark: float) -> float:
+        return float((scores > mark if downwards else scores < mark).sum() / scores.count())
+
+    marks = [float(each) for each in (usual, *scores.quantile([0.25, 0.5, 0.75], "higher"))]
+    marks = [mark for mark in marks if 0 < share_failing(mark) < 1] or [
+        float(scores.min() if downwards else scores.max())
+    ]
+    likeliest = next((mark for mark in marks if share_failing(mark) < 0.7), marks[0])
+    choices = {mark: number_text(mark) for mark in sorted(marks)}
+    return Question("pass_mark", say("Pass mark"), choices, likeliest=likeliest, any_number=True)
 
 
 def _failed(
@@ -206,9 +213,10 @@ def _from_words(cells: pd.Series, column: str, concern: str | Collection[str] | 
     if len(concerns) == len(found):
         message = say("Not every result in {column} can be of concern. Choose some of them.", column=quoted([column]))
         raise InputError(message, question, () if concern is None else ("concern",))
-    reading.decide(question, concerns, say("watching for {results}", results=quoted(concerns, most=3)))
     if concerns == failing:
+        reading.decide(question, concerns, say("fail with {results}", results=quoted(concerns, most=3)))
         return Outcome(column, _pass_or_fail(results.isin(failing).astype(float).where(results.notna())), (FAIL,))
+    reading.decide(question, concerns, say("watching for {results}", results=quoted(concerns, most=3)))
     return Outcome(column, results, tuple(concerns))
 
 

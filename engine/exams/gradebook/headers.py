@@ -23,9 +23,17 @@ def spelled(header: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", words.casefold()))
 
 
+def unadorned(header: str) -> str:
+    """
+    >>> unadorned("3、Essay [Total Pts: 100]")
+    'Essay'
+    """
+    return _ADORNMENT.sub("", header)
+
+
 def place_in(kind: str, header: str) -> int | None:
     """Which entry of a kind a header first matches, with or without its brackets and numbering."""
-    forms = {spelled(header), spelled(_ADORNMENT.sub("", header))} - {""}
+    forms = {spelled(header), spelled(unadorned(header))} - {""}
     return next((place for place, entry in enumerate(_KINDS[kind]) if any(map(entry.search, forms))), None)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from engine.errors import blamed_on
+from engine.errors import InputError, Question, blamed_on
 from engine.exams.gradebook.headers import says
 from engine.exams.gradebook.marks import amounts
 from engine.tables import Table
@@ -13,6 +13,7 @@ from engine.tables.columns import id_text, is_coded, is_numeric, text
 from engine.tables.dates import dates_like
 from engine.tables.headers import candidates, find_column
 from engine.tables.words import pattern
+from engine.wording import quoted, say
 
 _FEWEST_PEOPLE = 5
 _MOST_OCCASIONS = 200
@@ -59,6 +60,11 @@ def people_of(students: pd.Index) -> np.ndarray:
     """Each row's student, numbered from 0 in the order of their ids. A row without an id is a student of its own."""
     codes, known = pd.factorize(students, sort=True)
     return np.where(codes < 0, len(known) - 1 + np.cumsum(codes < 0), codes)
+
+
+def student_question(cells: pd.DataFrame, likeliest: str | None = None) -> Question:
+    choices = {header: header for header in cells} | {"": say("None")}
+    return Question("student", say("Student"), choices, likeliest=likeliest)
 
 
 def identify(table: Table, student: str | None, target: str | None = None) -> Identity:
@@ -124,7 +130,12 @@ def holds_names(cells: pd.Series) -> bool:
         return False
     if says(str(cells.name), "course", "class", "codes"):
         return False
-    return _mostly(cells, "chinese_name") or (distinct >= cells.count() / 5 and _mostly(cells, "western_name"))
+    # Places may start with a surname too, but nearly all have two characters.
+    if _mostly(cells, "chinese_name") and (
+        distinct >= 20 or (text(cells.drop_duplicates()).str.len() > 2).mean() > 0.25
+    ):
+        return True
+    return distinct >= cells.count() / 5 and _mostly(cells, "western_name")
 
 
 def _student_column(table: Table, cells: pd.DataFrame, names: tuple[str, ...], group: str | None) -> str | None:
@@ -169,13 +180,21 @@ def _recurring_people(cells: pd.DataFrame) -> str | None:
         for place, header in enumerate(cells)
         if _FEWEST_PEOPLE <= distinct[header] <= 0.7 * len(cells)
         and not says(header, "course", "term", "class", "codes", "rank", "timestamp")
+        and not dates_like(cells[header])
         and (not is_numeric(cells[header], 0.5) or holds_ids(cells[header]) or (place == 0 and distinct[header] >= 20))
     ]
     for header in sorted(suspects, key=lambda header: (not _is_personal(cells[header]), -distinct[header])):
         people, crowd = pd.factorize(cells[header])[0], cells[header].count() / distinct[header]
         others = (other for other in occasions if other != header and distinct[other] >= crowd / 1.2)
-        if any(_once_in_each(people, pd.factorize(cells[other])[0]) for other in others):
-            return None if dates_like(cells[header]) else str(header)
+        if other := next((each for each in others if _once_in_each(people, pd.factorize(cells[each])[0])), None):
+            # Each course also has each student once. The students are those who come first and are more.
+            if other in suspects[: suspects.index(header)] and not _is_personal(cells[header]):
+                message = say(
+                    "It is not clear which of {columns} says who the student is. Choose the column.",
+                    columns=quoted([other, header]),
+                )
+                raise InputError(message, student_question(cells, likeliest=other))
+            return str(header)
     return None
 
 

@@ -40,6 +40,9 @@ def is_flag(values: pd.Series) -> bool:
 def sorted_answers(cells: pd.Series) -> pd.Series:
     """Answers as categories whose order and spelling do not depend on the order of the rows."""
     found = answers(cells)
+    if cells.dtype in ("str", object) and len(found.cat.categories) < cells.nunique():
+        # Of spellings that are equally common, the first is taken.
+        found = answers(cells.sort_values(key=lambda each: each.astype("str"))).reindex(cells.index)
     if cells.dtype == "category" and cells.cat.ordered:
         order = answers(pd.Series(cells.dropna().unique().sort_values())).cat.categories
         if set(order) == set(found.cat.categories):

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.errors import Question
-from engine.exams.gradebook.identity import Identity, class_column, identify, name_columns
+from engine.exams.gradebook.identity import Identity, class_column, identify, name_columns, student_question
 from engine.exams.gradebook.marks import sorted_answers
 from engine.exams.gradebook.survey import Join, join_survey, with_survey_key
 from engine.tables import Reading, Sources, Table, open_each, open_table
@@ -52,8 +51,7 @@ def open_gradebook(source: Sources, join_on: JoinOn | None) -> tuple[Table, Read
 
 def call_roll(table: Table, student: str | None, target: str | None, reading: Reading) -> Roll:
     identity = identify(table, student, target)
-    choices = {header: header for header in table.cells} | {"": say("None")}
-    reading.decide(Question("student", say("Student"), choices), identity.student or "")
+    reading.decide(student_question(table.cells), identity.student or "")
     if identity.namesakes_by:
         reading.notes.append(say("Some ids or names recur for different students, who are counted apart."))
     return Roll(table, identity, added=_added_by_tool(table))

@@ -20,6 +20,9 @@ class Sums:
         self._amounts = amounts.iloc[np.argsort(hashes)[:_MOST_ROWS]]
         self._parts: dict[str, list[str]] = {}
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._amounts
+
     def parts(self, total: str) -> list[str]:
         """The columns that add up to this one, but for its rounding and a few exceptions; or none."""
         if total not in self._parts:

@@ -14,6 +14,7 @@ from engine.tables import Reading, Reason, Table, joins
 from engine.tables.columns import id_text
 from engine.tables.headers import find_column
 from engine.tables.joins import JoinOn
+from engine.tables.keys import Key
 from engine.tables.words import plain
 from engine.wording import quoted, say, say_count
 
@@ -50,6 +51,8 @@ def join_survey(
     """The survey's answers, a row for each row of marks. Only the `wanted` rows count in the report."""
     stamps = when(survey.cells)
     order = None if stamps is None else oldest_first(stamps.to_numpy(), np.ones(len(stamps), bool))
+    if student and survey.file not in join_on and (asked := _asks_for(marks.cells[student], survey)):
+        join_on = {survey.file: {"theirs": asked}}
     by_student = joins.find_join(marks, survey, join_on, among=[student], order=order) if student else None
     found = by_student or joins.join(marks, survey, join_on, order=order)
     found.record(reading)
@@ -66,6 +69,12 @@ def join_survey(
     _report(join, survey, reading)
     suffix = "survey" if not any(name.endswith(" (survey)") for name in marks.cells) else survey.file
     return found.cells.rename(columns=lambda name: f"{name} ({suffix})" if name in marks.cells else name), join
+
+
+def _asks_for(students: pd.Series, survey: Table) -> str | None:
+    """The question that asks for the student number, such as 1、您的学号是？, if most answers are ours."""
+    keys = [Key(survey.cells[header]) for header in survey.cells if says(header, "student_id")]
+    return next((key.header for key in keys if key.shared(Key(students)) > len(key.values) / 2), None)
 
 
 def _is_roster(table: Table) -> bool:

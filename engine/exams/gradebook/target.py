@@ -88,7 +88,7 @@ def _check_kind(table: Table, choices: list[str]) -> None:
     is_graded = any(each.is_named and each.tells_more_than_marks for each in verdicts(table.cells[choices], ()))
     if not is_graded and (not has_marks or candidates(table, "verdict")):
         message = say("Exams needs a mark or a result for each student, which {table} does not have.", table=table.name)
-        raise refusal(table, "marks", message, _question(choices) if choices else None)
+        raise refusal(table, "marks", message, _question(choices, choices[-1]) if choices else None)
 
 
 def _possible_results(cells: pd.DataFrame, taken: Collection[str | None]) -> list[str]:
@@ -192,12 +192,22 @@ def _leading_marks(marks: pd.DataFrame, order: list[str]) -> tuple[list[str], bo
     likeness = {header: agreement(marks[first], marks[header]) for header in marks if header != first}
     rivals = [each for each in rivals if likeness[each] < (_ALIKE if best == Claim.OVERALL else _TWINS)]
     if best == Claim.SOME_MARK:
-        stands_out = first in wholes or first == order[-1] or says(first, "subject")
+        is_alone = (first == order[-1] or says(first, "subject")) and not _has_unnamed_peer(first, marks)
+        stands_out = first in wholes or is_alone
         is_clear = (stands_out and not rivals) or (first == order[-1] and _ends_a_series(marks[[*rivals[::-1], first]]))
     else:
         is_clear = not rivals or (first in wholes and not wholes.keys() & rivals)
     twins = [first, *(header for header, alike in likeness.items() if alike >= _TWINS)]
     return [_as_percentage(marks[twins]), *rivals], is_clear
+
+
+def _has_unnamed_peer(header: str, marks: pd.DataFrame) -> bool:
+    """A subject that the vocabulary lacks shows itself by being on the same scale."""
+    return any(
+        marks[other].nunique() > _SHORT_SCALE and 0.6 < marks[other].max() / marks[header].max() < 1.6
+        for other in marks
+        if other != header and not says(other, "earlier", "coursework", "not_a_mark", "effort", "rank", "question")
+    )
 
 
 def _preference(header: str) -> tuple[int, bool]:
