@@ -2,13 +2,18 @@
 
 import io
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from threading import Thread
 
 from campuslens.site import sample_bytes
+from campuslens.views import Card, cards
+from engine.errors import InputError
+from engine.spec import Inputs
+from engine.wording import say
 
-EXPLANATION = "First use: CampusLens is compiling its methods for this computer. It takes about a minute, once."
+EXPLANATION = say("First use: CampusLens is compiling its methods for this computer. It takes about a minute, once.")
 
 
 @cache
@@ -21,27 +26,28 @@ def is_done() -> bool:
 
 
 def _marker() -> Path:
-    # Imported late, like everything here: the engine takes a second to load.
+    # Imported late, like the views: the engine takes a second to load.
     from engine.compiled import cache_folder
 
     return cache_folder() / "compiled"
 
 
 def _warm_up() -> None:
-    from engine import exams, judge, library, swarm
-
     if is_done():
         return
-
-    def sample(name: str, rows: int) -> io.BytesIO:
-        return io.BytesIO(b"\n".join(sample_bytes(name).splitlines()[:rows]))
-
-    judge.compare(sample("submissions", 6_000))
-    exams.analyse(sample("scores", 600), survey=sample("survey", 600)).working()
-    network = swarm.SignedNetwork.from_edges(sample("two-camps", 200))
-    for method in swarm.METHODS:
-        swarm.lower_bound(network, swarm.partition(network, method, particles=2, iterations=5).communities)
-    library.recommend(sample("loans", 2_000))
+    for card in cards().values():
+        _rehearse(card)
     with suppress(OSError):  # numba has found a place of its own, and this only silences the explanation
         _marker().parent.mkdir(parents=True, exist_ok=True)
         _marker().touch()
+
+
+def _rehearse(card: Card) -> None:
+    """Run every step of a study on its sample."""
+    view = card.view()
+    inputs = Inputs(list(card.samples)[:1], list(card.further_samples))
+    spec = replace(view.spec.from_choices(view.rehearsal), inputs=inputs)
+    study = view.study(spec, source_of=lambda file: io.BytesIO(sample_bytes(file.name)))
+    for name in study.steps:
+        with suppress(InputError):  # a step may need files that the sample does not have
+            getattr(study, name)()

@@ -3,9 +3,9 @@
 The dashboard builds its controls from these declarations.
 """
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Self
 
 from engine.errors import InputError
 from engine.wording import quoted, say
@@ -13,7 +13,11 @@ from engine.wording import quoted, say
 
 @dataclass(frozen=True)
 class Setting:
-    """A number from `low` to `high` (whole if they are), or one of `choices`."""
+    """A number from `low` to `high` (whole if they are), or one of `choices`.
+
+    With neither, it is left to the work that uses it to check. One that is `of_files` is chosen for some files, and a
+    page forgets it with them.
+    """
 
     default: Any
     label: str
@@ -22,9 +26,10 @@ class Setting:
     high: float = 0
     choices: tuple[Any, ...] = ()
     optional: bool = False
+    of_files: bool = False
 
     def check(self, name: str, value: Any) -> None:
-        if value is None and self.optional:
+        if (value is None and self.optional) or not (self.choices or self.high):
             return
         if self.choices:
             if value not in self.choices:
@@ -39,6 +44,10 @@ class Setting:
             if whole:
                 raise InputError(say("{name} must be a whole number from {low:,} to {high:,}, not {value!r}.", **facts))
             raise InputError(say("{name} must be a number from {low:,} to {high:,}, not {value!r}.", **facts))
+
+    def or_none(self) -> Self:
+        """The same setting, left to the method by default."""
+        return replace(self, default=None, optional=True)
 
     def field(self) -> Any:
         return field(default=self.default, metadata={"setting": self})

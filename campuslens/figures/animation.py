@@ -7,35 +7,36 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from campuslens.figures.charts import translucent
-from campuslens.figures.network import BARE_AXIS, View, colours
+from campuslens.figures.network import BARE_AXIS, Drawable, colours
 from campuslens.figures.style import BLUE, GREY, figure
+from engine.wording import say
 
 _MOST_FRAMES = 40
 _ON_THE_CURVE = {"xaxis": "x2", "yaxis": "y2", "mode": "lines"}
 
 
-def animation(view: View, named: bool = True) -> go.Figure:
+def animation(drawable: Drawable, named: bool = True) -> go.Figure:
     """Every frame is a real round. It opens on the last; frames hold only what changes."""
-    curve = view.whole.curve
+    curve = drawable.whole.curve
     rounds = _rounds_to_show(curve["best"].to_numpy())
-    frames = [_frame(view, curve, number) for number in rounds]
-    positive = view.network.signs > 0
+    frames = [_frame(drawable, curve, number) for number in rounds]
+    positive = drawable.network.signs > 0
     drawn = figure(
-        view.edge_trace("Enemies", ~positive),
-        view.edge_trace("Friends", positive),
-        view.edge_trace("Frustrated", positive),
-        view.node_trace(view.whole.communities[view.members], named),
+        drawable.edge_trace("enemies", ~positive),
+        drawable.edge_trace("friends", positive),
+        drawable.edge_trace("frustrated", positive),
+        drawable.node_trace(drawable.whole.communities[drawable.members], named),
         go.Scatter(line_width=0, showlegend=False, hoverinfo="skip", **_ON_THE_CURVE),
         go.Scatter(
             line_width=0,
             fill="tonexty",
             fillcolor=translucent(BLUE),
-            name="Spread",
+            name=say("Spread"),
             legend="legend2",
             **_ON_THE_CURVE,
         ),
-        go.Scatter(line={"color": GREY, "dash": "dash"}, name="Mean", legend="legend2", **_ON_THE_CURVE),
-        go.Scatter(line={"color": BLUE, "width": 3}, name="Best", legend="legend2", **_ON_THE_CURVE),
+        go.Scatter(line={"color": GREY, "dash": "dash"}, name=say("Mean"), legend="legend2", **_ON_THE_CURVE),
+        go.Scatter(line={"color": BLUE, "width": 3}, name=say("Best"), legend="legend2", **_ON_THE_CURVE),
         go.Scatter(
             marker={"color": BLUE, "size": 10},
             showlegend=False,
@@ -49,18 +50,18 @@ def animation(view: View, named: bool = True) -> go.Figure:
     drawn.frames = frames
     low, high = curve["best"].min(), curve["high"].max()
     margin = max((high - low) * 0.06, 0.5)
-    places = view.layout.places
+    places = drawable.layout.places
     pad = 0.06 * np.ptp(places, axis=0) + 0.5
     x_range, y_range = np.column_stack([places.min(axis=0) - pad, places.max(axis=0) + pad]).tolist()
     return drawn.update_layout(
         xaxis={**BARE_AXIS, "domain": [0, 0.62], "range": x_range},
         yaxis={**BARE_AXIS, "range": y_range, "scaleanchor": "x"},
-        xaxis2={"domain": [0.71, 1], "anchor": "y2", "range": [0, rounds[-1] * 1.03], "title": "Round"},
+        xaxis2={"domain": [0.71, 1], "anchor": "y2", "range": [0, rounds[-1] * 1.03], "title": say("Round")},
         yaxis2={
             "anchor": "x2",
             "domain": [0.06, 0.97],
             "range": [low - margin, high + margin],
-            "title": "Frustrated edges (H)",
+            "title": say("Frustrated edges (H)"),
         },
         legend={"y": 0, "yanchor": "top"},
         legend2={"x": 1, "xanchor": "right", "y": 0.97, "bgcolor": "rgba(0,0,0,0)"},
@@ -78,11 +79,11 @@ def _rounds_to_show(best: np.ndarray) -> list[int]:
     return np.union1d(chosen, np.linspace(0, len(best) - 1, 12).astype(int)).tolist()
 
 
-def _frame(view: View, curve: pd.DataFrame, number: int) -> dict[str, Any]:
-    labels, so_far = view.whole.labels_at(number)[view.members], curve.iloc[: number + 1]
+def _frame(drawable: Drawable, curve: pd.DataFrame, number: int) -> dict[str, Any]:
+    labels, so_far = drawable.whole.labels_at(number)[drawable.members], curve.iloc[: number + 1]
     best = int(so_far["best"].iloc[-1])
     changes: list[dict[str, Any]] = [
-        view.lines(view.network.frustrated(labels)),
+        drawable.lines(drawable.network.frustrated(labels)),
         {"marker": {"color": colours(labels)["color"]}},
         *({"y": so_far[column].to_numpy(np.float32)} for column in ("low", "high", "mean", "best")),
         {
@@ -104,7 +105,7 @@ def _controls(rounds: list[int]) -> dict[str, Any]:
         timing = {"frame": {"duration": milliseconds, "redraw": False}, "transition": {"duration": 0}}
         return {"method": "animate", "args": [frames, {"mode": "immediate", **timing}]}
 
-    buttons = [{"label": "▶ Play", **jump(None, 450)}, {"label": "Pause", **jump([None], 0)}]
+    buttons = [{"label": say("▶ Play"), **jump(None, 450)}, {"label": say("Pause"), **jump([None], 0)}]
     menu = {"type": "buttons", "direction": "left", "x": 0, "xanchor": "left", "y": 1.06, "yanchor": "bottom"}
     look = {"showactive": False, "bgcolor": "#E8EDF2", "font": {"color": "#111111"}, "borderwidth": 0}
     steps = [{"label": str(number), **jump([str(number)], 0)} for number in rounds]

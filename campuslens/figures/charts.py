@@ -8,6 +8,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from campuslens.figures.style import BLUE, GREY, ORANGE, PALETTE, figure, plotly_text
+from engine.wording import say
+
+_OUTLINES = (("#D55E00", 0.47, "solid"), ("#56B4E9", 0.39, "dot"))
 
 
 def bars(
@@ -40,7 +43,7 @@ def bars(
     lines = max((name.count("<br>") for name in names), default=0)
     drawn = figure(trace, figures, height=90 + (28 + 10 * lines) * len(names), showlegend=False, bargap=0.3)
     drawn.update_yaxes(tickvals=places, ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False, zeroline=False)
-    tick_format = ".0%" if "%" in number_format else None
+    tick_format = ".2~%" if "%" in number_format else None
     drawn.update_xaxes(title=title, tickformat=tick_format, range=[0, 1.14 * (np.max(ends, initial=0) or 1)])
     if baseline:
         drawn.add_vline(baseline[0], line={"dash": "dot", "color": GREY})
@@ -92,11 +95,11 @@ def heatmap(
     )
     drawn = figure(colours, targets, height=150 + min(38 * len(grid), 520), hoverdistance=-1)
     best = cells.loc[cells[measure].idxmin() if lower_is_better else cells[measure].idxmax()]
-    outlines = {"Best cell": (best[row], best[column]), **(marks or {})}
-    for (name, (y, x)), colour, inset in zip(outlines.items(), ("#D55E00", "#56B4E9"), (0.47, 0.39), strict=False):
+    outlines = [(say("Best cell"), (best[row], best[column])), *(marks or {}).items()]
+    for (name, (y, x)), (colour, inset, dash) in zip(outlines, _OUTLINES, strict=False):
         if y in grid.index and x in grid.columns:
             x, y = grid.columns.get_loc(x), grid.index.get_loc(y)
-            line = {"color": colour, "width": 3, "dash": "solid" if name == "Best cell" else "dot"}
+            line = {"color": colour, "width": 3, "dash": dash}
             drawn.add_shape(
                 type="rect",
                 x0=x - 0.47,
@@ -130,7 +133,8 @@ def line(x: Any, y: Any, x_title: str, y_title: str, height: int) -> go.Figure:
 def convergence(runs: pd.DataFrame, names: Mapping[str, str]) -> go.Figure:
     """Each method's mean curve over its runs, in the band between its best and worst."""
     drawn = figure(
-        xaxis={"title": "Round", "type": "log", "tickvals": [1, 3, 10, 30, 100, 300]}, yaxis_title="Best H so far"
+        xaxis={"title": say("Round"), "type": "log", "tickvals": [1, 3, 10, 30, 100, 300]},
+        yaxis_title=say("Best H so far"),
     )
     for colour, (method, own) in zip(PALETTE, runs.groupby("method", sort=False), strict=False):
         curves = np.stack(own["curve"].tolist())[:, 1:]
@@ -153,7 +157,7 @@ def boxes(runs: pd.DataFrame, names: Mapping[str, str]) -> go.Figure:
         )
         for colour, (method, own) in zip(PALETTE, runs.groupby("method", sort=False), strict=False)
     ]
-    return figure(*traces, yaxis_title="Final H", showlegend=False)
+    return figure(*traces, yaxis_title=say("Final H"), showlegend=False)
 
 
 def translucent(colour: str, opacity: float = 0.2) -> str:

@@ -11,19 +11,24 @@ from scipy.sparse import coo_array
 from campuslens.figures.layout import Layout, by_friendship, pack_discs
 from campuslens.figures.style import GREY, PALETTE, RED, figure, plotly_text
 from engine.swarm import Partition, SignedNetwork
+from engine.wording import say, say_count, together
 
 MOST_NODES, MOST_EDGES, MOST_DISCS, MOST_READERS = 700, 1_200, 24, 5_000
 _DELEGATES = 320
 BARE_AXIS = {"visible": False, "showgrid": False, "zeroline": False}
-_EDGE_STYLES = {
-    "Friends": {"color": "rgba(138,143,152,0.6)", "width": 0.8},
-    "Enemies": {"color": "rgba(138,143,152,0.35)", "width": 0.7, "dash": "dot"},
-    "Frustrated": {"color": RED, "width": 1.3},
+_EDGE_STYLES: dict[str, tuple[str, dict[str, Any]]] = {
+    "friends": (say("Friends"), {"color": "rgba(138,143,152,0.6)", "width": 0.8}),
+    "enemies": (say("Enemies"), {"color": "rgba(138,143,152,0.35)", "width": 0.7, "dash": "dot"}),
+    "frustrated": (say("Frustrated"), {"color": RED, "width": 1.3}),
+    "frustrated-friends": (say("Frustrated friends"), {"color": RED, "width": 1.5}),
+    "frustrated-enemies": (say("Frustrated enemies"), {"color": RED, "width": 1.5, "dash": "dot"}),
+    "now-friends": (say("Now friends"), {"color": "#009E73", "width": 1.5}),
+    "now-enemies": (say("Now enemies"), {"color": "#009E73", "width": 1.5, "dash": "dot"}),
 }
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class Drawable:
     """As much of a partitioned network as can be drawn legibly. `members` number its nodes in the whole."""
 
     whole: Partition
@@ -51,13 +56,15 @@ class View:
         whole, part = self.whole.network, self.network
         if len(part.nodes) == len(whole.nodes) and len(part.signs) == len(whole.signs):
             return ""
-        nodes = (
-            f"{len(part.nodes):,} well-connected of the {len(whole.nodes):,}"
-            if len(part.nodes) < len(whole.nodes)
-            else "all"
-        )
-        edges = f"{len(part.signs):,} of {len(whole.signs):,} edges"
-        return f"Drawn: {nodes} nodes, and {edges}. Every figure counts the whole network."
+        facts = {"nodes": len(whole.nodes), "drawn": len(part.signs), "edges": len(whole.signs)}
+        drawn = say("Drawn: all {nodes:,} nodes, and {drawn:,} of {edges:,} edges.", **facts)
+        if len(part.nodes) < len(whole.nodes):
+            drawn = say(
+                "Drawn: {some:,} well-connected of the {nodes:,} nodes, and {drawn:,} of {edges:,} edges.",
+                some=len(part.nodes),
+                **facts,
+            )
+        return together([drawn, say("Every figure counts the whole network.")])
 
     def lines(self, edges: np.ndarray) -> dict[str, np.ndarray]:
         """The x and y of some edges, with a gap after each."""
@@ -68,9 +75,9 @@ class View:
         points = np.stack([*ends, np.full_like(ends[0], np.nan)], axis=1).reshape(-1, 2)
         return {"x": points[:, 0], "y": points[:, 1]}
 
-    def edge_trace(self, name: str, edges: np.ndarray, **style: Any) -> go.Scatter:
-        crowd = 1 if name != "Frustrated" or len(self.network.signs) < 200 else 0.55
-        line = _EDGE_STYLES.get(name, {}) | style
+    def edge_trace(self, kind: str, edges: np.ndarray) -> go.Scatter:
+        crowd = 1 if kind != "frustrated" or len(self.network.signs) < 200 else 0.55
+        name, line = _EDGE_STYLES[kind]
         return go.Scatter(**self.lines(edges), mode="lines", line=line, opacity=crowd, name=name, hoverinfo="skip")
 
     def node_trace(self, labels: np.ndarray, named: bool) -> go.Scatter:
@@ -112,21 +119,18 @@ def _canvas(*traces: go.Scatter, height: int) -> go.Figure:
     return figure(*traces, height=height, xaxis=BARE_AXIS, yaxis={**BARE_AXIS, "scaleanchor": "x"}, hovermode="closest")
 
 
-def still(view: View, flipped: bool = False, named: bool = True, height: int = 500) -> go.Figure:
+def still(drawable: Drawable, flipped: bool = False, named: bool = True, height: int = 500) -> go.Figure:
     """The final communities. Once `flipped`, the frustrated edges have their new signs."""
-    labels = view.whole.communities[view.members]
-    frustrated, positive = view.network.frustrated(labels), view.network.signs > 0
+    labels = drawable.whole.communities[drawable.members]
+    frustrated, positive = drawable.network.frustrated(labels), drawable.network.signs > 0
+    state = "now" if flipped else "frustrated"
     traces = [
-        view.edge_trace("Enemies", ~positive & ~frustrated),
-        view.edge_trace("Friends", positive & ~frustrated),
+        drawable.edge_trace("enemies", ~positive & ~frustrated),
+        drawable.edge_trace("friends", positive & ~frustrated),
+        drawable.edge_trace(f"{state}-friends", frustrated & (positive != flipped)),
+        drawable.edge_trace(f"{state}-enemies", frustrated & (positive == flipped)),
     ]
-    colour, prefix = ("#009E73", "Now") if flipped else (RED, "Frustrated")
-    for edges, kind, dash in (
-        (positive != flipped, "friends", "solid"),
-        (positive == flipped, "enemies", "dot"),
-    ):
-        traces.append(view.edge_trace(f"{prefix} {kind}", frustrated & edges, color=colour, width=1.5, dash=dash))
-    return _canvas(*traces, view.node_trace(labels, named), height=height)
+    return _canvas(*traces, drawable.node_trace(labels, named), height=height)
 
 
 def overview(result: Partition, names: Sequence[str]) -> go.Figure:
@@ -146,8 +150,11 @@ def overview(result: Partition, names: Sequence[str]) -> go.Figure:
     for number, ((x, y), radius) in enumerate(zip(centres, radii, strict=True)):
         box = {"x0": x - radius, "x1": x + radius, "y0": y - radius, "y1": y + radius}
         drawn.add_shape(type="circle", **box, fillcolor=PALETTE[number % len(PALETTE)], line_width=0, layer="below")
-    hover = [f"{plotly_text(name)}: {size:,} nodes" for name, size in zip(names, sizes, strict=False)]
-    texts = [f"<b>{n}</b><br>{size:,} nodes" if size > sizes[0] / 8 else f"<b>{n}</b>" for n, size in enumerate(sizes)]
+    counts = [say_count("{count} node", "{count:,} nodes", size) for size in sizes]
+    hover = [f"{plotly_text(name)}<br>{count}" for name, count in zip(names, counts, strict=False)]
+    texts = [
+        f"<b>{number}</b>" + f"<br>{counts[number]}" * int(size > sizes[0] / 8) for number, size in enumerate(sizes)
+    ]
     drawn.add_scatter(
         x=centres[:, 0],
         y=centres[:, 1],

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from campuslens.figures.dot import dot_text, left_to_right
 from campuslens.figures.style import GREY, figure, plotly_text, wrapped
+from engine.wording import say
 
 MOST_POINTS = 3_000
 _EACH_WAY = 7
@@ -17,7 +18,7 @@ def rule_scatter(rules: pd.DataFrame) -> go.Figure:
     names = [
         plotly_text(f"{' + '.join(left)} → {right}") for left, right in zip(shown["left"], shown["right"], strict=True)
     ]
-    marker = {"color": shown["lift"], "colorscale": "Cividis", "colorbar": {"title": "Lift", "thickness": 12}}
+    marker = {"color": shown["lift"], "colorscale": "Cividis", "colorbar": {"title": say("Lift"), "thickness": 12}}
     marker |= {"size": 7, "opacity": 0.8, "line": {"width": 0.5, "color": GREY}}
     points = go.Scatter(
         x=shown["support"],
@@ -27,7 +28,7 @@ def rule_scatter(rules: pd.DataFrame) -> go.Figure:
         hovertext=names,
         hoverinfo="text",
     )
-    return figure(points, xaxis_title="Support", yaxis_title="Confidence")
+    return figure(points, xaxis_title=say("Support"), yaxis_title=say("Confidence"))
 
 
 def rule_graph(rules: pd.DataFrame, problem: str) -> graphviz.Digraph:

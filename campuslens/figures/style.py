@@ -7,6 +7,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
 
 BLUE, ORANGE, RED, GREY = "#2E8FCB", "#E69F00", "#D55E00", "#8A8F98"
 # From the palettes of Okabe and Ito, and of Paul Tol. Labels always go with them.
@@ -43,7 +44,7 @@ def templates(package: str) -> Environment:
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
     )
 
 

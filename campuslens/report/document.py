@@ -1,56 +1,100 @@
-"""The parts of a report, and rendering them."""
+"""The report: every section that has been computed, and all that is needed to compute it again."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from campuslens.canvas import Canvas, Tab, View
 from campuslens.figures.style import templates
+from campuslens.report.account import account, answer_in_words, in_words, line, rows_used
+from campuslens.report.paper import Item, Paper
+from campuslens.snippets import script
+from campuslens.workspace import Desk, Pin
+from engine import __version__
+from engine.study import Study
 from engine.tables import Reading
+from engine.wording import quoted, say
 
-_SHARES = ("precision", "recall", "rate", "low", "high", "covered", "served", "strength", "risk")
 
-
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     title: str
-    text: str = ""
-    figure: go.Figure | None = None
-    svg: str = ""
-    table: pd.DataFrame | None = None
+    items: list[Item]
 
 
-@dataclass(frozen=True)
 class Report:
-    """`individuals` are the sections that name people; they are left out unless asked for."""
+    """`study` must start no work. People are named only if `named`."""
 
-    title: str
-    finding: Sequence[str]
-    sections: Sequence[Section]
-    method: str
-    settings: Mapping[str, object]
-    reading: Reading
-    individuals: Sequence[Section] = ()
+    def __init__(self, view: View, study: Study[Any], desk: Desk, named: bool) -> None:
+        self._view, self._study, self._desk, self._named = view, study, desk, named
+
+    def html(self) -> bytes:
+        view, study = self._view, self._study
+        answer = self._drawn(view.answer)
+        papers = {tab.label: self._drawn(tab.draw) for tab in view.tabs(study)}
+        readings = [getattr(study, view.intake.step)().reading]
+        readings += [reading for paper in papers.values() for reading in paper.readings]
+        sections = [
+            *(Section(label, paper.items) for label, paper in papers.items() if paper.has_results),
+            *(Section(say("Pinned: {name}", name=pin.name), _pinned(pin)) for pin in self._desk.pins),
+            Section(say("Method"), [Item(view.method(study), "text")]),
+            Section(say("What was read and set aside"), [item for each in readings for item in self._read(each)]),
+            Section(say("Settings"), self._settings()),
+            Section(say("To compute it again"), [self._checksums(), Item(script(study), "code")]),
+        ]
+        page = templates(__package__).get_template("report.html")
+        return page.render(
+            title=view.card.question,
+            origin=[self._origin(), line(readings[0])],
+            answer=answer.items,
+            sections=sections,
+            plotly=Markup(get_plotlyjs()),
+            chart=_chart,
+            drawing=Markup,
+        ).encode()
+
+    def pin(self, name: str, tab: Tab) -> Pin:
+        items = self._drawn(self._view.answer).items + self._drawn(tab.draw).items
+        sentences = tuple(str(item.text) for item in items if item.style in ("lead", "text", "warning"))
+        return Pin(name, tab.id, self._study.spec.to_data(), sentences, tuple(item.rows for item in items if item.rows))
+
+    def _drawn(self, draw: Callable[[Any, Canvas], None]) -> Paper:
+        paper = Paper(self._view, self._desk, self._named)
+        with paper.part():
+            draw(self._study, paper)
+        return paper
+
+    def _origin(self) -> str:
+        files = self._study.spec.inputs.all_files
+        facts = {"version": __version__, "files": quoted(file.name for file in files)}
+        if all(file.simulated for file in files):
+            return say("CampusLens {version} report on {files}: simulated data, about nobody real", **facts)
+        return say("CampusLens {version} report on {files}", **facts)
+
+    def _read(self, reading: Reading) -> list[Item]:
+        decided = [
+            (each.question.prompt, answer_in_words(each.question, each.value), each.question.file or "")
+            for each in reading.decisions
+        ]
+        points = [Item(text, "point") for text in (rows_used(reading), *account(reading, self._named))]
+        return [*points, Item(rows=((say("Decision"), say("Taken"), say("File")), *decided))]
+
+    def _settings(self) -> list[Item]:
+        spec = self._study.spec
+        rows = [(declared.label, name, in_words(value)) for name, declared, value in spec.settings()]
+        for inputs in spec.all_inputs().values():
+            rows += [(say("Your answer"), name, in_words(value)) for name, value in inputs.options.items()]
+        return [Item(rows=((say("Setting"), say("In Python"), say("Value")), *rows))]
+
+    def _checksums(self) -> Item:
+        files = [file for inputs in self._study.spec.all_inputs().values() for file in inputs.all_files]
+        return Item(rows=((say("File"), say("SHA-256")), *((file.name, file.sha256) for file in files)))
 
 
-def render(report: Report, files: str, simulated: bool, with_individuals: bool) -> bytes:
-    sections = [*report.sections, *(report.individuals if with_individuals else ())]
-    page = templates(__package__).get_template("report.html")
-    return page.render(
-        report=report,
-        files=files,
-        simulated=simulated,
-        people=report.reading.people if with_individuals else {},
-        counts={kind: len(ids) for kind, ids in report.reading.people.items()},
-        sections=sections,
-        plotly=Markup(get_plotlyjs()),
-        chart=_chart,
-        drawing=Markup,
-        rows=_rows,
-    ).encode()
+def _pinned(pin: Pin) -> list[Item]:
+    return [*(Item(sentence, "text") for sentence in pin.sentences), *(Item(rows=rows) for rows in pin.tables)]
 
 
 def _chart(figure: go.Figure) -> Markup:
@@ -59,12 +103,3 @@ def _chart(figure: go.Figure) -> Markup:
     return Markup(
         printed.to_html(include_plotlyjs=False, full_html=False, auto_play=False, config={"displayModeBar": False})
     )
-
-
-def _rows(table: pd.DataFrame) -> list[list[object]]:
-    def written(column: pd.Series) -> pd.Series:
-        if column.dtype.kind != "f":
-            return column.astype(object).where(column.notna(), "")
-        return column.map(("{:.1%}" if str(column.name).endswith(_SHARES) else "{:.4g}").format)
-
-    return table.apply(written).to_numpy().tolist()

@@ -1,99 +1,114 @@
-"""Controls whose values outlive them: Streamlit forgets a widget once its tab or page is left."""
+"""Controls that show a value kept elsewhere, and report a change: Streamlit forgets a widget once its tab is left."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from math import isfinite
 from typing import Any
 
 import streamlit as st
 
-from engine import InputError
-from engine.settings import Setting, Settings
-from engine.wording import quoted
+from campuslens.widgets.text import markdown
+from engine.settings import Setting
+from engine.wording import quoted, say
+
+Change = Callable[[Any], None]
 
 
-class Choices(dict[str, Any]):
-    """What the user has chosen, by name. What they have not touched is absent."""
-
-    def __init__(self, scope: str) -> None:
-        super().__init__()
-        self._scope = scope
-
-    def widget(
-        self,
-        draw: Callable[..., Any],
-        label: str,
-        name: str,
-        default: Any,
-        resets: Collection[str] = (),
-        **options: Any,
-    ) -> Any:
-        """Draw a widget that shows the choice, or else `default`. Changing it forgets the choices in `resets`."""
-        key = f"{self._scope}.{name}"
-
-        def changed() -> None:
-            for stale in resets:
-                self.pop(stale, None)
-            self[name] = st.session_state[key]
-
-        st.session_state[key] = self.get(name, default)
-        return draw(label, key=key, on_change=changed, **options)
-
-    def select(self, label: str, name: str, among: Sequence[Any], default: Any = None, **options: Any) -> Any:
-        """A drop-down list. Its options are shown as plain text, so they may be users' words."""
-        if name in self and self[name] not in among:
-            del self[name]
-        first = among[0] if default is None and len(among) else default
-        return self.widget(st.selectbox, label, name, first, options=among, **options)
-
-    def switch(self, label: str, name: str, among: Mapping[Any, str], **options: Any) -> Any:
-        """A row of buttons, for our own words only."""
-        return self.widget(
-            st.segmented_control,
-            label,
-            name,
-            next(iter(among)),
-            options=list(among),
-            format_func=among.get,
-            required=True,
-            **options,
-        )
-
-    def setting(self, spec: Setting, name: str, default: Any = None, **options: Any) -> Any:
-        """The control for a declared setting, with its label, help and legal range."""
-        default = spec.default if default is None else default
-        options.setdefault("help", spec.help)
-        if spec.choices:
-            return self.select(spec.label, name, spec.choices, default, **options)
-        if isinstance(spec.low, float):
-            options |= {"format": "%g", "step": options.get("step", 0.05)}
-            default = default if default is None else float(default)
-        options |= {"value": None} if spec.optional else {}
-        return self.widget(
-            st.number_input,
-            spec.label,
-            name,
-            default,
-            min_value=spec.low,
-            max_value=spec.high,
-            **options,
-        )
-
-    def settings(self, declared: type[Settings], names: Iterable[str]) -> dict[str, Any]:
-        return {name: self.setting(declared.declared()[name], name) for name in names}
-
-    def numbers(self, label: str, name: str, default: Iterable[float], **options: Any) -> tuple[float, ...]:
-        """A typed list of numbers, sorted."""
-        written = ", ".join(f"{value:g}" for value in default)
-        return parse_numbers(label, self.widget(st.text_input, label, name, written, **options))
+def draw(kind: str, label: str, key: str, value: Any, change: Change, **options: Any) -> None:
+    if "help" in options:
+        options["help"] = markdown(options["help"])
+    _KINDS[kind](markdown(label), key, value, change, **options)
 
 
-def parse_numbers(label: str, written: str) -> tuple[float, ...]:
-    try:
-        return tuple(sorted({float(word) for word in re.split(r"[\s,;，；、]+", written) if word}))
-    except ValueError:
-        raise InputError(f"{label}: {quoted([written])} is not a list of numbers such as 0.1, 0.25.") from None
+def _widget(widget: Callable[..., Any], label: str, key: str, shown: Any, change: Change, **options: Any) -> None:
+    st.session_state[key] = shown
+    widget(label, key=key, on_change=lambda: change(st.session_state[key]), **options)
 
 
-def page_choices(page: str) -> Choices:
-    """A page's settings, which stay when its file changes."""
-    return st.session_state.setdefault(f"{page} settings", Choices(f"{page}.settings"))
+def listed(among: Iterable[Any]) -> dict[str, Any]:
+    """A list's options. Drop-down lists show them as plain text, so they may be users' words."""
+    return {"options": list(among), "format_func": among.get if isinstance(among, Mapping) else str}
+
+
+def _select(label: str, key: str, value: Any, change: Change, among: Iterable[Any], **options: Any) -> None:
+    options |= {"index": None} if "placeholder" in options else {}
+    _widget(st.selectbox, label, key, value, change, **listed(among), **options)
+
+
+def _switch(label: str, key: str, value: Any, change: Change, among: Iterable[Any], **options: Any) -> None:
+    _widget(st.segmented_control, label, key, value, change, required=True, **listed(among), **options)
+
+
+def _slider(label: str, key: str, value: Any, change: Change, among: Iterable[Any], **options: Any) -> None:
+    _widget(st.select_slider, label, key, value, change, **listed(among), **options)
+
+
+def _several(label: str, key: str, value: Any, change: Change, among: Iterable[Any], **options: Any) -> None:
+    _widget(st.multiselect, label, key, list(value), lambda chosen: change(tuple(chosen)), **listed(among), **options)
+
+
+def _toggle(label: str, key: str, value: Any, change: Change, **options: Any) -> None:
+    _widget(st.toggle, label, key, value, change, **options)
+
+
+def _tick(label: str, key: str, value: Any, change: Change, **options: Any) -> None:
+    _widget(st.checkbox, label, key, value, change, **options)
+
+
+def _typed(label: str, key: str, value: Any, change: Change, **options: Any) -> None:
+    _widget(st.text_input, label, key, value, change, **options)
+
+
+def _number(label: str, key: str, value: Any, change: Change, legal: Setting | None = None, **options: Any) -> None:
+    if legal is None or isinstance(legal.low, float):
+        options = {"format": "%g", "step": 0.05 if legal else 1.0} | options
+        value = value if value is None else float(value)
+    options |= {"min_value": legal.low, "max_value": legal.high} if legal else {}
+    options |= {"value": None} if legal is None or legal.optional else {}
+    _widget(st.number_input, label, key, value, change, **options)
+
+
+def _numbers(label: str, key: str, value: Any, change: Change, **options: Any) -> None:
+    """What is not a list of numbers stays in the box, with a warning, and changes nothing."""
+    mistyped = f"{key} mistyped"
+
+    def typed(written: str) -> None:
+        try:
+            change(parse_numbers(written))
+            st.session_state.pop(mistyped, None)
+        except ValueError:
+            st.session_state[mistyped] = value, written
+
+    in_force, written = st.session_state.get(mistyped, (None, ""))
+    with st.container(width=options.pop("width", "stretch")):
+        shown = written if in_force == value else ", ".join(f"{number:g}" for number in value)
+        _widget(st.text_input, label, key, shown, typed, **options)
+        if in_force == value:
+            warning = say(
+                "{text} is not a list of numbers such as 0.1, 0.25, so it is not used.", text=quoted([written])
+            )
+            st.warning(markdown(warning))
+
+
+def parse_numbers(written: str) -> tuple[float, ...]:
+    """
+    >>> parse_numbers("4，0.5; 4")
+    (0.5, 4)
+    """
+    numbers = {float(word) for word in re.split(r"[\s,;，；、]+", written) if word}
+    if not all(map(isfinite, numbers)):
+        raise ValueError(written)
+    return tuple(int(number) if number.is_integer() else number for number in sorted(numbers))
+
+
+_KINDS: dict[str, Callable[..., None]] = {
+    "select": _select,
+    "switch": _switch,
+    "slider": _slider,
+    "several": _several,
+    "toggle": _toggle,
+    "tick": _tick,
+    "typed": _typed,
+    "number": _number,
+    "numbers": _numbers,
+}

@@ -1,150 +1,161 @@
-"""The one flow from an uploaded file to something that a page can analyse."""
+"""The one flow from uploaded files to something that a page can analyse."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from campuslens.snippets import Code, call
-from campuslens.widgets import preview
-from campuslens.widgets.controls import Choices
+from campuslens.canvas import Intake, Slot
+from campuslens.report.account import line
+from campuslens.results import Unfinished
+from campuslens.tray import Tray
+from campuslens.views import cards
+from campuslens.widgets import transfer
+from campuslens.widgets.decisions import Decisions
 from campuslens.widgets.text import markdown
-from campuslens.widgets.upload import LAYOUT_OPTIONS, File, sample_file, uploaded_file
-from campuslens.widgets.work import Memory
-from engine import InputError
-from engine.tables import Table
-from engine.wording import quoted
-
-Value = TypeVar("Value")
-
-
-class Upload(NamedTuple):
-    """An uploader. `name` is what the file is called in messages, and the loader's option for a second file."""
-
-    name: str
-    label: str
-    help: str
-    sample: str | None = None
+from campuslens.widgets.waiting import Waiting
+from campuslens.workspace import Desk, Workspace
+from engine.errors import InputError
+from engine.spec import File, Inputs
+from engine.study import Study
+from engine.wording import quoted, say, together
 
 
 @dataclass(frozen=True)
-class Intake(Generic[Value]):
-    """How a page takes files. `load` returns something with a `reading`; `roles` are its column options.
+class Reception:
+    """Takes the files for one `Inputs` of a study's spec. Files that cannot be read cost nothing that was there."""
 
-    `controls` draws the page's own reading options. It is given None if the file could not be loaded.
-    """
-
-    page: str
-    load: Callable[..., Value]
-    roles: Mapping[str, str]
-    main: Upload
-    second: Upload | None = None
-    controls: Callable[[Choices, Table, Value | None], None] | None = None
-
-
-@dataclass(eq=False)
-class Loaded(Generic[Value]):
-    """One reading of a page's files, with all that has been worked out from it and chosen about it."""
-
-    value: Value
-    files: dict[str, File]
-    layouts: dict[str, dict[str, object]]
-    options: dict[str, Any]
-    choices: Choices
-    memory: Memory = field(default_factory=Memory)
+    intake: Intake
+    study: Study[Any]
+    workspace: Workspace
+    desk: Desk
+    waiting: Waiting
 
     @property
-    def names(self) -> str:
-        return quoted(file.name for file in self.files.values())
+    def tray(self) -> Tray:
+        return self.desk.trays[self.intake.field]
 
     @property
-    def simulated(self) -> bool:
-        return all(file.simulated for file in self.files.values())
+    def _scope(self) -> str:
+        return f"{self.desk.page}.{self.intake.field}"
 
-    def code(self, loader: str) -> Code:
-        """The call that loads the same thing in Python."""
-        sources = {
-            role: call("open_table", file.name, **self.layouts[role]) if self.layouts[role] else file.name
-            for role, file in self.files.items()
-        }
-        return call(loader, sources.pop(next(iter(sources))), **sources, **self.options)
+    def loaded(self) -> Any:
+        """What the intake's step last gave; None if nothing."""
+        return self.tray.settled and getattr(self._with(self.tray.settled), self.intake.step).known()
 
+    def uploaders(self, places: Sequence[AbstractContextManager[Any]]) -> None:
+        for place, slot, further in zip(places, (self.intake.main, self.intake.further), (False, True), strict=True):
+            if slot:
+                with place:
+                    self._uploader(slot, further)
 
-def take(intake: Intake[Value]) -> Loaded[Value]:
-    """Draw the uploaders and the preview. A wrong file gets a sentence, and the earlier result stays."""
-    files = _files(intake)
-    main, latest = files[intake.main.name], f"{intake.page} loaded"
-    notice, understood = st.container(), st.container()
-    table = loaded = None
-    try:
+    def read(self) -> Study[Any] | None:
+        """Show how the files were read. Gives the study whose results are to be shown, if any are."""
+        tray = self.tray
+        if not tray.wanted.files:
+            tray.settled = None
+            return None
+        notice, taken = st.container(), st.container()  # always made, so that what follows keeps its place
+        shows_results = False
         with notice:
-            table = main.table()
-            loaded = st.session_state[latest] = _load(intake, files)
-    except InputError as error:
-        with notice:
-            _explain(error, main)
-        asking = error.question is not None
+            try:
+                self._settle()
+                shows_results = True
+            except Unfinished as unfinished:
+                self.waiting.show(unfinished)
+            except InputError as error:
+                shows_results = self._explain(error)
+            self._say_what_was_undone()
+        if loaded := self.loaded():
+            with taken:
+                if not tray.has_new_files:
+                    self._decisions.line(loaded.reading)
+                    self._decisions.details(loaded.reading)
+                elif shows_results:
+                    self._say_what_is_shown(loaded)
+        return self._with(tray.settled) if shows_results and tray.settled else None
 
-    if intake.controls and table is not None:
-        with st.sidebar:
-            intake.controls(main.choices, table, loaded.value if loaded else None)
-    with understood:
-        preview.show(list(files.values()), table, loaded.value.reading if loaded else None, intake.roles)  # type: ignore[attr-defined]
-    if loaded is None:
-        loaded = st.session_state.get(latest) or _load(intake, _samples(intake))
-        # A result for these very files, but other choices, would pass for the new one.
-        if asking or loaded.files == files:
-            st.stop()
-        notice.caption(
-            markdown(f"Still showing the result for {'the simulated sample' if loaded.simulated else loaded.names}.")
-        )
-    return loaded
+    @property
+    def _decisions(self) -> Decisions:
+        return Decisions(self.tray, self._scope, self.study.table)
 
+    def _with(self, inputs: Inputs) -> Study[Any]:
+        return self.study.changed(**{self.intake.field: inputs})
 
-def _files(intake: Intake[Any]) -> dict[str, File]:
-    with st.sidebar:
-        uploads = {
-            upload.name: uploaded_file(f"{intake.page}.{upload.name}", upload.label, upload.help)
-            for upload in (intake.main, intake.second)
-            if upload
-        }
-    # A sample survey goes with the sample's marks only.
-    files = {} if uploads[intake.main.name] else _samples(intake)
-    return files | {name: file for name, file in uploads.items() if file}
+    def _uploader(self, slot: Slot, further: bool) -> None:
+        def take(uploads: list[tuple[str, bytes]]) -> None:
+            self.tray.add([self.workspace.keep(name, content) for name, content in uploads], further)
 
+        kinds = say("Any number of CSV, Excel, JSON or text files.")
+        transfer.uploader(slot.label, f"{self._scope} {further}", together([slot.help, kinds]), take, several=True)
+        with st.container(key=f"files {self._scope} {further}", gap=None):
+            for file in self.tray.wanted.further if further else self.tray.wanted.files:
+                if not file.simulated:
+                    self._remove_button(file, "list", type="tertiary")
 
-def _samples(intake: Intake[Any]) -> dict[str, File]:
-    uploads = (intake.main, intake.second)
-    return {
-        each.name: sample_file(f"{intake.page}.{each.name}", each.sample) for each in uploads if each and each.sample
-    }
+    def _remove_button(self, file: File, place: str, **look: Any) -> None:
+        label = markdown(say("Remove {file}", file=file.name))
+        key = f"{self._scope} remove {file.name} {file.sha256} {place}"
+        st.button(label, key, icon=":material/close:", on_click=self.tray.remove, args=(file,), **look)
 
+    def _settle(self) -> None:
+        """Read what the user has now, giving up the options that no longer apply to it."""
+        tray = self.tray
+        while True:
+            try:
+                getattr(self._with(tray.wanted), self.intake.step)()
+                break
+            except InputError as error:
+                if not tray.drop(error):
+                    raise
+        if tray.settle() and self.intake.field == "inputs":
+            self.desk.forget_choices_about_files(type(self.study.spec))
 
-def _load(intake: Intake[Value], files: dict[str, File]) -> Loaded[Value]:
-    tables = {name: file.table() for name, file in files.items()}
-    main, table = files[intake.main.name], tables.pop(intake.main.name)
-    options = {
-        name: value
-        for name, value in main.choices.items()
-        if name not in LAYOUT_OPTIONS and value not in (None, [], {})
-    }
-    layouts = {name: file.layout for name, file in files.items()}
+    def _explain(self, error: InputError) -> bool:
+        """Say what is wrong, with the ways out. Returns whether the earlier results can stay in view."""
+        tray = self.tray
+        if error.question and not error.culprit:
+            self._decisions.ask(error.question, error.message)
+        else:
+            st.error(markdown(error.message), icon=":material/error:")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            self._ways_out(error)
+        if not tray.has_new_files:
+            return False  # a result for these very files, but other answers, would pass for the new one
+        self._decisions.details(None)
+        is_sample = tray.settled and all(file.simulated for file in tray.settled.files)
+        return not (error.question and is_sample)
 
-    def load(_: object) -> Loaded[Value]:
-        return Loaded(intake.load(table, **tables, **options), files, layouts, options, Choices(f"{intake.page}.view"))
+    def _ways_out(self, error: InputError) -> None:
+        tray, key = self.tray, f"{self._scope} way out"
+        earlier = tray.settled.checksums if tray.settled else frozenset()
+        new = [file for file in tray.wanted.all_files if file.sha256 not in earlier]
+        for file in new[:4]:
+            self._remove_button(file, "error")
+        if 0 < len(instead := [file for file in new if file in tray.wanted.files]) < len(tray.wanted.files):
+            label = say("Use {files} instead", files=quoted((file.name for file in instead), 2))
+            st.button(markdown(label), f"{key} instead", on_click=tray.hold, args=(instead, []))
+        if tray.settled and not new:
+            st.button(say("Undo that change"), f"{key} back", icon=":material/undo:", on_click=tray.go_back)
+        elif error.culprit:
+            st.button(say("Undo that answer"), f"{key} undo", on_click=partial(tray.answer, error.culprit, None))
+        for card in cards().values():
+            if card.reads == getattr(error, "kind", None) and card.id != self.desk.page:
+                st.page_link(f"pages/{card.id}.py", label=say("Go to {page}", page=card.name), icon=card.icon)
 
-    return main.memory.get(
-        "Recognising the columns", (options, layouts, [file.serial for file in files.values()]), load
-    )
+    def _say_what_was_undone(self) -> None:
+        for reason in self.tray.undone:
+            st.info(markdown(say("An earlier choice no longer applies, and is undone. {reason}", reason=reason)))
 
-
-def _explain(error: InputError, file: File) -> None:
-    if error.question is None:
-        st.error(markdown(error), icon=":material/error:")
-        return
-    file.questions[error.question.option] = error.question
-    st.info(
-        markdown(f"One question about {quoted([file.name])} before it can be analysed."),
-        icon=":material/help:",
-    )
+    def _say_what_is_shown(self, loaded: Any) -> None:
+        files = self.tray.settled.all_files if self.tray.settled else ()
+        if all(file.simulated for file in files):
+            st.caption(say("Still showing the result for the simulated sample."))
+        else:
+            names = quoted(file.name for file in files)
+            st.caption(
+                markdown(say("Still showing the result for {files}: {line}", files=names, line=line(loaded.reading)))
+            )

@@ -1,9 +1,6 @@
 """Showing text that may hold a user's words. Most of Streamlit renders Markdown."""
 
 import re
-from collections.abc import Sequence
-
-import streamlit as st
 
 # Streamlit makes links, emoji, icons and arrows of these even after a backslash, unless they are broken up.
 _ACTIVE = re.compile(r"(?i)(:(?=[^\s\d])|:(?=\d+\w*:)|www(?=\.)|@|<(?=[=-])|>(?==)|-(?=[->]))")
@@ -14,16 +11,3 @@ def markdown(text: object) -> str:
     """Text that Markdown shows as it is, on one line."""
     inert = _ACTIVE.sub(rf"\1{_WORD_JOINER}", " ".join(str(text).split()))
     return re.sub(r"([\\`*_{}\[\]<>#|~$&!]|^[-+=]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= ))", r"\\\1", inert)
-
-
-def caption(text: str) -> None:
-    if text:
-        st.caption(markdown(text))
-
-
-def finding(sentences: Sequence[str]) -> None:
-    """The answer, and under it the small print."""
-    with st.container(key="finding"):
-        st.markdown(markdown(sentences[0]))
-        for sentence in filter(None, sentences[1:]):
-            st.text(sentence)

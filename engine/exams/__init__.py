@@ -5,5 +5,6 @@ from engine.exams.cohort import Cohort, prepare
 from engine.exams.entry import analyse
 from engine.exams.outlook import Outlook
 from engine.exams.settings import ExamSettings
+from engine.exams.study import ExamSpec, ExamStudy
 
-__all__ = ["Analysis", "Cohort", "ExamSettings", "Outlook", "analyse", "prepare"]
+__all__ = ["Analysis", "Cohort", "ExamSettings", "ExamSpec", "ExamStudy", "Outlook", "analyse", "prepare"]

@@ -4,6 +4,7 @@ from engine.judge.evaluation import METHODS, RuleEvaluation, compare, compare_pe
 from engine.judge.paper import RuleSettings, recommend_by_rules, rules
 from engine.judge.protocol import Protocol
 from engine.judge.recommender import Recommender, fit, recommend
+from engine.judge.study import ProblemSpec, ProblemStudy
 from engine.judge.submissions import Submissions, load_submissions, read_submissions
 from engine.judge.thresholds import PAPER_CONFIDENCES, PAPER_SUPPORTS, Grid, suggest_grid, sweep, tune
 
@@ -12,6 +13,8 @@ __all__ = [
     "PAPER_CONFIDENCES",
     "PAPER_SUPPORTS",
     "Grid",
+    "ProblemSpec",
+    "ProblemStudy",
     "Protocol",
     "Recommender",
     "RuleEvaluation",

@@ -7,6 +7,7 @@ from engine.library.findings import RealityCheck, finding, reality_check
 from engine.library.loans import Loans, load_loans, read_loans
 from engine.library.privacy import FEWEST_READERS
 from engine.library.recommender import recommend
+from engine.library.study import ReaderSpec, ReaderStudy
 
 __all__ = [
     "FEWEST_READERS",
@@ -16,6 +17,8 @@ __all__ = [
     "Communities",
     "CommunitySettings",
     "Loans",
+    "ReaderSpec",
+    "ReaderStudy",
     "RealityCheck",
     "communities",
     "compare",

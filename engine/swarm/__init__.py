@@ -5,6 +5,7 @@ from engine.swarm.experiments import Finished, cells_table, repeat, runs_table, 
 from engine.swarm.network import SignedNetwork
 from engine.swarm.search import METHODS, Partition, partition, rounds
 from engine.swarm.settings import Snapshot, SwarmSettings
+from engine.swarm.study import SwarmSpec, SwarmStudy
 
 __all__ = [
     "METHODS",
@@ -14,6 +15,8 @@ __all__ = [
     "SignedNetwork",
     "Snapshot",
     "SwarmSettings",
+    "SwarmSpec",
+    "SwarmStudy",
     "cells_table",
     "lower_bound",
     "partition",

@@ -1,0 +1,149 @@
+"""The files that a page has been given, and the answers about them. Nothing is lost to a file that cannot be read."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Any
+
+from engine.errors import InputError, Question
+from engine.spec import LAYOUT_OPTIONS, File, Inputs
+
+Path = Sequence[str]
+"""An option's name, and the keys that lead into it."""
+
+
+@dataclass
+class Tray:
+    """`wanted` is what the user has now, and `settled` the last that could be read, whose results stay meanwhile.
+
+    Options belong to the files that they were `chosen_for`. Other files start from those `carried` in saved settings.
+    """
+
+    wanted: Inputs = field(default_factory=Inputs)
+    settled: Inputs | None = None
+    chosen_for: frozenset[str] = frozenset()
+    carried: Mapping[str, Any] = field(default_factory=dict)
+    questions: dict[Path, Question] = field(default_factory=dict)
+    undone: list[str] = field(default_factory=list)
+    _latest: Path = ()
+
+    @property
+    def checksums(self) -> frozenset[str]:
+        return self.wanted.checksums | (self.settled or self.wanted).checksums
+
+    @property
+    def has_new_files(self) -> bool:
+        return self.settled is None or self.settled.checksums != self.wanted.checksums
+
+    @property
+    def has_corrections(self) -> bool:
+        laid_out = any(getattr(file, option) is not None for file in self.wanted.all_files for option in LAYOUT_OPTIONS)
+        return laid_out or bool(self.wanted.options)
+
+    @property
+    def stamp(self) -> str:
+        """A few letters that differ for other files."""
+        return f"{hash(self.wanted.checksums) & 0xFFFFFFFF:x}"
+
+    def settle(self) -> bool:
+        """Note that what is wanted could be read. Returns whether that replaced all the earlier main files."""
+        earlier, self.settled = self.settled, self.wanted
+        return earlier is not None and self.wanted.checksums.isdisjoint(file.sha256 for file in earlier.files)
+
+    def add(self, new: Sequence[File], further: bool) -> None:
+        """New files take the place of the sample, and of earlier files of the same name or content."""
+        taken = {file.name for file in new} | {file.sha256 for file in new}
+
+        def staying(files: Iterable[File], has_samples: bool) -> list[File]:
+            others = [file for file in files if not {file.name, file.sha256} & taken]
+            return [file for file in others if has_samples or not file.simulated]
+
+        main, rest = staying(self.wanted.files, further), staying(self.wanted.further, False)
+        added = _named_apart({file.sha256: file for file in new}.values())
+        self.hold(*((main, rest + added) if further else (main + added, rest)))
+
+    def remove(self, file: File) -> None:
+        files, further = ([each for each in part if each != file] for part in (self.wanted.files, self.wanted.further))
+        earlier = self.settled.checksums if self.settled else frozenset()
+        if earlier and file.sha256 not in earlier and Inputs(files, further).checksums <= earlier:
+            self.go_back()  # which also brings back whatever that file had taken the place of
+        else:
+            self.hold(files, further)
+
+    def hold(self, files: Sequence[File], further: Sequence[File]) -> None:
+        inputs = Inputs(files, further)
+        self.questions, self.undone, self._latest = {}, [], ()
+        if self.chosen_for & {file.sha256 for file in files}:
+            self.wanted = replace(inputs, options=self.wanted.options)
+        else:
+            self.wanted, self.chosen_for = replace(inputs, options=self.carried), frozenset()
+
+    def go_back(self) -> None:
+        self.wanted, self.questions, self.undone = self.settled or Inputs(), {}, []
+        self.chosen_for, self._latest = self.wanted.checksums, ()
+
+    def answer(self, path: Path, value: Any) -> None:
+        """Set an option, or with None leave it to the loader again."""
+        self.wanted = replace(self.wanted, options=_with(self.wanted.options, path, value))
+        self.chosen_for, self.undone, self._latest = self.wanted.checksums, [], path
+
+    def answer_to(self, path: Path) -> Any:
+        value: Any = self.wanted.options
+        for key in path:
+            value = value.get(key) if isinstance(value, Mapping) else None
+        return value
+
+    def lay_out(self, file: File, option: str, value: Any) -> None:
+        changed = replace(file, **{option: value})
+        files, further = (
+            [changed if each == file else each for each in part] for part in (self.wanted.files, self.wanted.further)
+        )
+        self.wanted, self._latest = Inputs(files, further, self.wanted.options), ()
+
+    def start_over(self) -> None:
+        """Undo every correction."""
+        files, further = (
+            [replace(file, **dict.fromkeys(LAYOUT_OPTIONS)) for file in part]
+            for part in (self.wanted.files, self.wanted.further)
+        )
+        self.wanted, self.questions, self.undone = Inputs(files, further), {}, []
+        self.carried, self.chosen_for = {}, frozenset()
+
+    def restore(self, inputs: Inputs) -> None:
+        self.wanted, self.chosen_for = inputs, inputs.checksums
+
+    def carry(self, options: Mapping[str, Any]) -> None:
+        self.carried, self.chosen_for, self._latest = options, frozenset(), ()
+        self.wanted = replace(self.wanted, options=options)
+
+    def drop(self, error: InputError) -> bool:
+        """Give up an option that no longer applies, unless it is the user's latest answer, which is theirs to mend."""
+        culprit = error.culprit
+        options = _with(self.wanted.options, culprit, None) if culprit else self.wanted.options
+        if options == self.wanted.options or self._latest[:1] == culprit[:1]:
+            return False
+        self.wanted = replace(self.wanted, options=options)
+        self.undone.append(error.message)
+        return True
+
+
+def _with(options: Mapping[str, Any], path: Path, value: Any) -> dict[str, Any]:
+    """A copy with one entry set, or without it if the value is None. An entry of a list is named by itself."""
+    name, *inside = path
+    inner = options.get(name, {})
+    if inside and isinstance(inner, Mapping):
+        value = _with(inner, inside, value) or None
+    elif inside and isinstance(inner, tuple):
+        value = tuple(each for each in inner if each != inside[0]) or None
+    changed = {**options, name: value}
+    return {key: each for key, each in changed.items() if each is not None}
+
+
+def _named_apart(files: Iterable[File]) -> list[File]:
+    """Files from different folders may share a name, and joins and notes go by it."""
+    named: dict[str, File] = {}
+    for number, file in enumerate(files, 1):
+        path = PurePath(file.name)
+        name = f"{path.stem} ({number}){path.suffix}" if file.name in named else file.name
+        named[name] = replace(file, name=name)
+    return list(named.values())

@@ -1,0 +1,17 @@
+"""What goes with passing: marks and surveys in, a tree, its rules and the students at risk out."""
+
+from campuslens.views import Card
+from engine.wording import say
+
+CARD = Card(
+    id="exams",
+    place=2,
+    name=say("Exams"),
+    icon=":material/account_tree:",
+    reads="marks",
+    question=say("What goes with passing?"),
+    answer=say("For teachers. See what sets passing and failing students apart, and which of this term's need help."),
+    needs=say("You need the marks of one class or several. Surveys of the same students are optional."),
+    samples={"scores": say("Sample scores")},
+    further_samples={"survey": say("Sample survey")},
+)

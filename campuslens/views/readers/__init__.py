@@ -1,0 +1,16 @@
+"""Who reads alike: loans in, communities and books to suggest out."""
+
+from campuslens.views import Card
+from engine.wording import say
+
+CARD = Card(
+    id="readers",
+    place=3,
+    name=say("Readers"),
+    icon=":material/local_library:",
+    reads="loans",
+    question=say("Who reads alike?"),
+    answer=say("For librarians. See the groups among your readers, what each reads, and ten books for every reader."),
+    needs=say("You need an export of loans: who borrowed which book. Dates, titles and subjects help."),
+    samples={"loans": say("Sample loans")},
+)

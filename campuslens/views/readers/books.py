@@ -1,0 +1,123 @@
+"""The tabs about what to suggest: to a group, to a reader, and how well that works."""
+
+import pandas as pd
+
+from campuslens.canvas import Canvas, Column, Columns
+from campuslens.figures import charts
+from campuslens.views.comparison import MEASURES, compared
+from campuslens.views.readers.groups import MEMBERS
+from engine.library import READING_LISTS, ReaderStudy
+from engine.wording import quoted, say
+
+_MEASURES = {**MEASURES, "items_covered": say("Coverage")}
+_BOOK: Columns = {"book": say("Book"), "title": Column(say("Title"), wide=True), "author": say("Author")}
+_LISTED: Columns = {
+    **_BOOK,
+    "members_who_borrowed": say("Members who borrowed it"),
+    "all_who_borrowed": say("All who did"),
+}
+_SUGGESTED: Columns = {
+    "rank": say("Rank"),
+    "title": say("Title"),
+    "book": say("Book"),
+    "reason": Column(say("Why"), wide=True),
+}
+
+
+def a_group(study: ReaderStudy, out: Canvas) -> None:
+    groups = study.groups()
+    if out.printed:
+        lists = groups[["community", "name"]].merge(study.reading_lists().query("rank <= 5"))
+        named = {"name": say("Group"), "list": say("List"), **_BOOK}
+        out.table(lists.assign(list=lists["list"].map(READING_LISTS)), named, whole=True)
+        return
+    sizes = enumerate(zip(groups["name"], groups["readers"], strict=True))
+    labels = {number: say("{name} ({count:,} readers)", name=name, count=count) for number, (name, count) in sizes}
+    group = groups.iloc[out.select(say("Group"), "group", labels, width=480)]
+    profile = {
+        "topics": say("Reads about"),
+        "signature_books": say("Signature books"),
+        "departments": say("Departments"),
+    }
+    out.write(
+        "\n".join(
+            say("{label}: {text}", label=label, text=group[name]) for name, label in profile.items() if group[name]
+        )
+    )
+    with out.part():
+        lists = study.reading_lists()
+        _reading_lists(lists[lists["community"] == group["community"]], out)
+        out.table_download(
+            say("All reading lists"), "reading-lists", lambda: groups[["community", "name"]].merge(lists)
+        )
+    members = study.membership()
+    out.heading(say("Members"))
+    out.table(members[members["community"].isin([group["community"]])].drop(columns=["group", "why_unplaced"]), MEMBERS)
+
+
+def _reading_lists(lists: pd.DataFrame, out: Canvas) -> None:
+    favourites = lists[lists["list"] == "favourite"].head(10).sort_values("members_who_borrowed", ascending=False)
+    if len(favourites):
+        out.heading(say("Its favourites"))
+        titles = favourites.get("title", favourites["book"]).fillna(favourites["book"])
+        out.chart(charts.bars(titles, favourites["members_who_borrowed"], say("Members who borrowed it")), "favourites")
+    if len(overlooked := lists[lists["list"] == "seldom lent"]):
+        out.heading(say("Seldom lent, but likely to suit its members"))
+        out.table(overlooked.dropna(axis="columns", how="all"), _LISTED)
+
+
+def a_reader(study: ReaderStudy, out: Canvas) -> None:
+    if out.printed:
+        if out.named:
+            out.table(study.recommendations(), {"reader": say("Reader"), **_SUGGESTED}, whole=True)
+        return
+    loans = study.loans()
+    readers = loans.histories.users[~loans.hubs].tolist()
+    reader = out.select(say("Reader"), "reader", readers, placeholder=say("Type or choose an id"), width=260)
+    suggestions = study.recommendations()
+    if reader is None:
+        out.hint(say("A reader's loans are private, so nobody is shown until you choose."))
+    else:
+        _one_reader(study, reader, suggestions[suggestions["reader"] == reader], out)
+    out.table_download(say("Every reader's books"), "recommendations", lambda: suggestions)
+
+
+def _one_reader(study: ReaderStudy, reader: str, suggestions: pd.DataFrame, out: Canvas) -> None:
+    loans, found = study.loans(), study.attempt().found
+    histories = loans.histories
+    place = histories.users.get_loc(reader)
+    if found and (community := found.of_readers[place]) >= 0:
+        out.write(say("In the group {name}.", name=quoted([study.groups()["name"][community]])))
+    else:
+        out.write(say("Not placed in a group."))
+    out.heading(say("Books to suggest"))
+    if suggestions.empty:
+        out.write(say("This reader has borrowed every book there is."))
+    titles = suggestions.get("title", suggestions["book"])
+    out.entries(
+        [
+            (say("{title} ({book})", title=title, book=book) if title != book else book, reason)
+            for title, book, reason in zip(titles, suggestions["book"], suggestions["reason"], strict=True)
+        ]
+    )
+    events = histories.of(place)
+    out.heading(say("Borrowed so far: {count:,}", count=histories.lengths[place]))
+    history = loans.books.iloc[histories.events[events]].reset_index(names="book").assign(time=histories.times[events])
+    out.table(history.iloc[::-1], {**_BOOK, "subject": say("Subject"), "time": say("Date")})
+
+
+def compare_methods(study: ReaderStudy, out: Canvas) -> None:
+    out.write(
+        say(
+            "Each reader's last fifth of loans is hidden, and each method suggests ten books. Precision is the share "
+            "of those that the reader did borrow. Coverage is the share of the catalogue that is suggested to anyone."
+        )
+    )
+    measure = out.switch(say("Measure"), "measure", _MEASURES, label_visibility="collapsed")
+    compared(out, study.comparison(), measure, _MEASURES, "comparison")
+    out.caption(
+        say(
+            "Whiskers are 95% intervals. Where the default is within them of the default without communities, the "
+            "groups help to show and explain, and the gain comes from order and content."
+        )
+    )

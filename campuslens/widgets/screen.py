@@ -1,0 +1,160 @@
+"""The canvas that is the page."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from typing import Any
+
+import graphviz
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from campuslens.canvas import Canvas, Changes, Column, Columns, Intake, Name, View
+from campuslens.results import Unfinished
+from campuslens.widgets import controls, transfer
+from campuslens.widgets.intake import Reception
+from campuslens.widgets.text import markdown
+from campuslens.widgets.waiting import Waiting
+from campuslens.workspace import Workspace
+from engine.errors import InputError
+from engine.study import Study
+from engine.wording import say
+
+_MOST_ROWS = 2_000
+_CHART = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d", "sendChartToCloud"]}
+_STYLES: dict[str, Callable[[str], object]] = {
+    "lead": lambda text: st.markdown(markdown(text)),
+    "heading": lambda text: st.subheader(markdown(text), anchor=False),
+    "text": st.text,
+    "caption": lambda text: st.caption(markdown(text)),
+    "warning": lambda text: st.warning(markdown(text), icon=":material/info:"),
+}
+
+
+class Screen(Canvas):
+    named, printed = True, False
+
+    def __init__(self, view: View, workspace: Workspace) -> None:
+        super().__init__(view, workspace.desk(view.card.id))
+        self.workspace, self.waiting = workspace, Waiting(self.desk.results)
+        self._drawings = 0
+
+    def write(self, text: str, style: str = "text") -> None:
+        if text:
+            _STYLES[style](text)
+
+    def measures(self, measures: Sequence[tuple[str, str, str]]) -> None:
+        for column, (label, value, baseline) in zip(st.columns(len(measures), border=True), measures, strict=True):
+            column.metric(markdown(label), value)
+            column.caption(markdown(baseline))
+
+    def entries(self, entries: Sequence[tuple[str, str]]) -> None:
+        st.markdown("\n".join(f"1. **{markdown(name)}**  \n{markdown(note)}" for name, note in entries))
+
+    def chart(self, figure: go.Figure, key: str) -> None:
+        st.plotly_chart(figure, key=key, config=_CHART)
+
+    def heatmap(self, figure: go.Figure, key: str, cells: pd.DataFrame, sets: Sequence[str]) -> None:
+        def clicked() -> None:
+            for point in st.session_state[key]["selection"]["points"][:1]:
+                for name, value in zip(sets, point["customdata"], strict=False):
+                    self.change(name, type(self.declared[name].low)(value))
+
+        st.plotly_chart(figure, key=key, config=_CHART, on_select=clicked, selection_mode="points")
+
+    def drawing(self, graph: graphviz.Digraph, svg: Callable[[], str] | None = None, scrolls: bool = False) -> None:
+        self._drawings += 1
+        with st.container(key=f"{'scrolling' if scrolls else 'fitted'} {self._drawings}"):
+            st.graphviz_chart(graph)
+
+    def table(self, frame: pd.DataFrame, columns: Columns | None = None, whole: bool = False) -> None:
+        config = {name: _configured(Column.of(each)) for name, each in (columns or {}).items() if name in frame}
+        shown = (frame[list(config)] if columns else frame).head(_MOST_ROWS)
+        st.dataframe(shown, hide_index=True, column_config=config, placeholder="")
+        if len(shown) < len(frame):
+            self.caption(
+                say(
+                    "The first {shown:,} of {rows:,} rows. A download holds them all.",
+                    shown=len(shown),
+                    rows=len(frame),
+                )
+            )
+
+    def files(self, intake: Intake, study: Study[Any]) -> Study[Any] | None:
+        reception = Reception(intake, study, self.workspace, self.desk, self.waiting)
+        reception.uploaders(st.columns(2))
+        return reception.read()
+
+    @contextmanager
+    def part(self, start: str | None = None) -> Iterator[None]:
+        try:
+            yield
+        except Unfinished as unfinished:
+            self.waiting.show(unfinished, start)
+        except InputError as error:
+            self.write(error.message, "warning")
+
+    def row(self, gap: Any = "small") -> AbstractContextManager[Any]:
+        return st.container(horizontal=True, vertical_alignment="bottom", gap=gap)
+
+    def columns(self, *widths: int) -> Sequence[AbstractContextManager[Any]]:
+        return st.columns(widths)
+
+    def scrolling(self, height: int | None) -> AbstractContextManager[Any]:
+        return st.container(height=height or "content", border=bool(height))
+
+    def fold(self, label: str, name: str) -> AbstractContextManager[Any]:
+        return st.expander(markdown(label), key=f"{self.view.card.id} {name}")
+
+    def download(self, label: str, name: str, build: Callable[[], bytes | str], mime: str) -> None:
+        transfer.download(label, name, build, mime)
+
+    def table_download(self, label: str, stem: str, build: Callable[[], pd.DataFrame]) -> None:
+        transfer.table_download(label, stem, build)
+
+    def button(self, label: str, changes: Changes, **options: Any) -> None:
+        st.button(markdown(label), on_click=self._choose, args=(changes,), **options)
+
+    def hand_over(self, label: str, page: str, name: str, build: Callable[[], bytes]) -> None:
+        if st.button(
+            markdown(label), icon=":material/open_in_new:", help=say("It takes the place of that page's files.")
+        ):
+            simulated = all(file.simulated for file in self.desk.trays[self.view.intake.field].wanted.files)
+            self.workspace.desk(page).trays["inputs"].hold([self.workspace.keep(name, build(), simulated)], [])
+            st.switch_page(f"pages/{page}.py")
+
+    def control(self, kind: str, label: str, name: Name, value: Any, **options: Any) -> Any:
+        change = partial(self.change, name, resets=options.pop("resets", ()))
+        controls.draw(kind, label, self.key(name), value, change, **options)
+        return value
+
+    def key(self, name: Name) -> str:
+        """A widget's key changes with the files, or the browser would deliver one file's value to the next."""
+        tray = self.desk.trays[self.view.intake.field]
+        return f"{self.view.card.id}.{name if isinstance(name, str) else '/'.join(name)} {tray.stamp}"
+
+    def change(self, name: Name, value: Any, resets: Collection[Name] | Callable[[Any], Changes] = ()) -> None:
+        self._choose(resets(value) if callable(resets) else dict.fromkeys(resets))
+        if isinstance(name, str):
+            self.desk.choices[name] = value
+        else:
+            self.desk.trays[self.view.intake.field].answer(name, None if value == () else value)
+
+    def _choose(self, changes: Changes) -> None:
+        for name, value in changes.items():
+            if value is None and isinstance(name, str):
+                self.desk.choices.pop(name, None)
+            else:
+                self.change(name, value)
+
+
+def _configured(column: Column) -> Any:
+    width: Any = "large" if column.wide else None
+    if column.as_bar:
+        return st.column_config.ProgressColumn(column.label, min_value=0, max_value=1, format="percent", step=0.01)
+    if column.form is None:
+        return st.column_config.Column(column.label, width=width)
+    if column.form.endswith("%"):
+        return st.column_config.NumberColumn(column.label, format="percent", step=0.001)
+    return st.column_config.NumberColumn(column.label, format=f"%{column.form}")

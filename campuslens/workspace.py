@@ -1,0 +1,90 @@
+"""One visitor's files, choices, pinned results and jobs. It lives in memory only."""
+
+import hashlib
+import io
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from campuslens.jobs import Pool
+from campuslens.results import Results
+from campuslens.tray import Tray
+from engine.spec import File, Spec
+
+
+def checksum_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A tab's sentences and tables as they once read, with the spec that gave them. It names nobody."""
+
+    name: str
+    tab: str
+    spec: Mapping[str, Any]
+    sentences: tuple[str, ...]
+    tables: tuple[tuple[tuple[str, ...], ...], ...]
+
+
+@dataclass
+class Desk:
+    """One page. `choices` holds what the user has set or picked, by name; what they have not touched is absent.
+
+    `carried` are the choices that came from saved settings, and so outlast the files.
+    """
+
+    page: str
+    results: Results
+    trays: defaultdict[str, Tray] = field(default_factory=lambda: defaultdict(Tray))
+    choices: dict[str, Any] = field(default_factory=dict)
+    carried: Mapping[str, Any] = field(default_factory=dict)
+    pins: list[Pin] = field(default_factory=list)
+
+    @property
+    def checksums(self) -> frozenset[str]:
+        return frozenset().union(*(tray.checksums for tray in self.trays.values()))
+
+    def spec(self, kind: type[Spec]) -> Spec:
+        """The choices so far, with the files whose results are shown."""
+        inputs: dict[str, Any] = {name: tray.settled or tray.wanted for name, tray in self.trays.items()}
+        return replace(kind.from_choices(self.choices), **inputs)
+
+    def forget_choices_about_files(self, kind: type[Spec]) -> None:
+        lasting = {name for name, declared, _ in kind().settings() if not declared.of_files} | {"tab"}
+        self.choices = {**self.carried, **{name: value for name, value in self.choices.items() if name in lasting}}
+
+
+class Workspace:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self.contents: dict[str, bytes] = {}
+        self.desks: dict[str, Desk] = {}
+
+    def desk(self, page: str) -> Desk:
+        return self.desks.setdefault(page, Desk(page, Results(self._pool, visitor=id(self))))
+
+    def keep(self, name: str, content: bytes, simulated: bool = False) -> File:
+        checksum = checksum_of(content)
+        self.contents[checksum] = content
+        return File(name, sha256=checksum, simulated=simulated)
+
+    def open(self, file: File) -> io.BytesIO:
+        stream = io.BytesIO(self.contents[file.sha256])
+        stream.name = file.name
+        return stream
+
+    def tidy(self) -> None:
+        """Let go of the files that no page holds any more, and of all that came from them."""
+        for desk in self.desks.values():
+            desk.results.keep_only(desk.checksums)
+        held = frozenset().union(*(desk.checksums for desk in self.desks.values()))
+        for checksum in self.contents.keys() - held:
+            del self.contents[checksum]
+
+    def forget(self) -> None:
+        for desk in self.desks.values():
+            desk.results.keep_only(())
+        self.desks.clear()
+        self.contents.clear()

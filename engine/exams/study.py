@@ -1,0 +1,58 @@
+"""The Exams study: its spec and its steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from engine.exams.analysis import Analysis
+from engine.exams.cohort import Cohort, prepare
+from engine.exams.outlook import Outlook
+from engine.exams.settings import ExamSettings
+from engine.progress import Progress
+from engine.settings import setting
+from engine.spec import Inputs, Spec
+from engine.study import Opened, Study, step
+from engine.wording import say
+
+
+@dataclass(frozen=True)
+class ExamSpec(Spec):
+    """`inputs` are past marks with any surveys, and `term` the same for students who have no result yet."""
+
+    term: Inputs = field(default_factory=Inputs)
+    tree: ExamSettings = field(default_factory=ExamSettings)
+    confidences: Sequence[float] = setting((0.01, 0.05, 0.1, 0.25, 0.5), say("Confidences"), say("The sweep's rows."))
+    min_leaves: Sequence[float] = setting((2, 5, 10, 20, 40, 80), say("Minimum leaves"), say("The sweep's columns."))
+    node: int = setting(
+        0, say("Among the students where"), say("The split to work out."), low=0, high=2**31, of_files=True
+    )
+
+
+class ExamStudy(Study[ExamSpec]):
+    @step(say("Recognising the columns"))
+    @staticmethod
+    def cohort(inputs: Opened) -> Cohort:
+        return inputs.load(prepare, "survey")
+
+    @step(say("Growing and testing the tree"))
+    @staticmethod
+    def analysis(cohort: Cohort, tree: ExamSettings, progress: Progress) -> Analysis:
+        return Analysis.of(cohort, tree, progress)
+
+    @step(say("Judging this term's students"))
+    @staticmethod
+    def outlook(analysis: Analysis, term: Opened, progress: Progress) -> Outlook:
+        return term.load(analysis.this_term, "survey", progress=progress)
+
+    @step(say("Sweeping the settings"))
+    @staticmethod
+    def sweep(
+        analysis: Analysis, confidences: Sequence[float], min_leaves: Sequence[float], progress: Progress
+    ) -> pd.DataFrame:
+        return analysis.sweep(confidences, min_leaves, progress)
+
+    @step(say("Working out the split"))
+    @staticmethod
+    def working(analysis: Analysis, node: int) -> pd.DataFrame:
+        return analysis.working(node)

@@ -1,0 +1,82 @@
+"""The Readers study: its spec and its steps."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pandas as pd
+
+from engine.errors import InputError
+from engine.library.communities import Communities, CommunitySettings, communities
+from engine.library.description import describe, membership, reading_lists
+from engine.library.evaluation import compare
+from engine.library.findings import RealityCheck, reality_check
+from engine.library.loans import Loans, read_loans
+from engine.library.recommender import recommend
+from engine.progress import Progress
+from engine.spec import Spec
+from engine.study import Opened, Study, step
+from engine.wording import say
+
+
+@dataclass(frozen=True)
+class ReaderSpec(Spec):
+    grouping: CommunitySettings = field(default_factory=CommunitySettings)
+
+
+class Attempt(NamedTuple):
+    """Communities, or why there are none. Loans that are too thin for groups can still give suggestions."""
+
+    found: Communities | None
+    why_not: str = ""
+
+
+class ReaderStudy(Study[ReaderSpec]):
+    @step(say("Recognising the columns"))
+    @staticmethod
+    def loans(inputs: Opened) -> Loans:
+        return inputs.load(read_loans, "details")
+
+    @step(say("Finding groups"))
+    @staticmethod
+    def attempt(loans: Loans, grouping: CommunitySettings, progress: Progress) -> Attempt:
+        try:
+            return Attempt(communities(loans, grouping.seed, groups=grouping.groups, progress=progress))
+        except InputError as error:
+            return Attempt(None, error.message)
+
+    @step()
+    @staticmethod
+    def communities(attempt: Attempt) -> Communities:
+        if attempt.found is None:
+            raise InputError(attempt.why_not)
+        return attempt.found
+
+    @step(say("Checking that the groups are real"))
+    @staticmethod
+    def check(communities: Communities, progress: Progress) -> RealityCheck:
+        return reality_check(communities, progress)
+
+    @step(say("Naming the groups"))
+    @staticmethod
+    def groups(communities: Communities) -> pd.DataFrame:
+        return describe(communities)
+
+    @step(say("Listing the members"))
+    @staticmethod
+    def membership(communities: Communities) -> pd.DataFrame:
+        return membership(communities)
+
+    @step(say("Choosing books"))
+    @staticmethod
+    def recommendations(loans: Loans, attempt: Attempt, progress: Progress) -> pd.DataFrame:
+        return recommend(loans, communities=attempt.found, progress=progress)
+
+    @step(say("Making reading lists"))
+    @staticmethod
+    def reading_lists(communities: Communities, recommendations: pd.DataFrame) -> pd.DataFrame:
+        return reading_lists(communities, recommendations)
+
+    @step(say("Comparing methods"))
+    @staticmethod
+    def comparison(loans: Loans, grouping: CommunitySettings, progress: Progress) -> pd.DataFrame:
+        return compare(loans, grouping.seed, groups=grouping.groups, progress=progress)
