@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, Locator, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Locator, sync_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.harness import ROOT
@@ -51,10 +51,12 @@ def chromium() -> Iterator[Browser]:
 
 
 class Visitor:
-    """One person at a 1280-pixel window. Each action waits for the page's answer."""
+    """One person at a 1280-pixel window. Each action waits for the page's answer, unless it is told not to."""
 
-    def __init__(self, browser: Browser, server: Server, path: str, dark: bool = False) -> None:
-        self.context = browser.new_context(
+    def __init__(
+        self, browser: Browser, server: Server, path: str, dark: bool = False, context: BrowserContext | None = None
+    ) -> None:
+        self.context = context or browser.new_context(
             viewport={"width": 1280, "height": 1000}, color_scheme="dark" if dark else "light"
         )
         self.context.set_default_timeout(240_000)
@@ -64,49 +66,77 @@ class Visitor:
         self._runs = 0
         self.page.on("websocket", lambda channel: channel.on("framereceived", self._count_run))
         self.page.goto(f"{server.address}/{path}")
-        self._wait(0)
+        self._arrive()
 
     def _count_run(self, frame: Any) -> None:
         """Finished runs are counted on the wire, because a quick one never shows in the page."""
         message = ForwardMsg.FromString(frame)
         self._runs += message.HasField("script_finished") and message.script_finished == message.FINISHED_SUCCESSFULLY
 
-    def _wait(self, runs: int) -> None:
-        deadline = time.monotonic() + 150
-        while self._runs <= runs:
-            if time.monotonic() > deadline:
-                raise TimeoutError("The page did not finish its run.")
-            self.page.wait_for_timeout(10)
+    def _arrive(self) -> None:
+        """The first run only asks the tab who it is."""
+        self.page.locator("h1").wait_for()
+        self.settle()
+
+    def settle(self) -> None:
         self.page.wait_for_timeout(80)  # for the last elements to reach the page
         self.page.locator("[data-test-script-state=notRunning]").wait_for(state="attached")
 
     @contextmanager
     def answered(self) -> Iterator[None]:
-        runs = self._runs
+        runs, deadline = self._runs, time.monotonic() + 240
         yield
-        self._wait(runs)
+        while self._runs <= runs:
+            if time.monotonic() > deadline:
+                raise TimeoutError("The page did not finish its run.")
+            self.page.wait_for_timeout(10)
+        self.settle()
 
     def click(self, target: Locator, **options: Any) -> None:
         with self.answered():
             target.click(**options)
 
-    def upload(self, path: Path, uploader: int = 0) -> None:
+    def button(self, name: str) -> Locator:
+        return self.page.get_by_role("button", name=name).locator("visible=true").first
+
+    def press(self, name: str) -> None:
+        self.click(self.button(name))
+
+    def type(self, label: str, text: str) -> None:
         with self.answered():
-            self.page.locator("input[type=file]").nth(uploader).set_input_files(path)
-        # Replacing a file can run the page twice, and only the later run names the new one.
-        self.page.get_by_test_id("stMain").get_by_text(path.name).first.wait_for(state="attached")
-        self.page.locator("[data-test-script-state=notRunning]").wait_for(state="attached")
+            self.page.get_by_label(label, exact=True).locator("visible=true").fill(text)
+            self.page.keyboard.press("Enter")
+
+    def choose(self, label: str, option: str) -> None:
+        self.page.get_by_role("combobox", name=label).locator("visible=true").click()
+        self.click(self.page.get_by_role("option", name=option, exact=True))
+
+    def pick(self, paths: Path | Sequence[Path], uploader: int = 0) -> None:
+        """Through the file chooser, without waiting for the answer."""
+        dropzone = self.page.get_by_test_id("stFileUploaderDropzone").locator("visible=true").nth(uploader)
+        with self.page.expect_file_chooser() as chooser:
+            dropzone.get_by_role("button").click()
+        chooser.value.set_files(paths)
+
+    def upload(self, paths: Path | Sequence[Path], uploader: int = 0) -> None:
+        with self.answered():
+            self.pick(paths, uploader)
+
+    def reload(self) -> None:
+        self.page.reload()
+        self._arrive()
+
+    def tab(self, name: str) -> Locator:
+        return self.page.get_by_role("tab", name=name, exact=True)
 
     def open_tab(self, name: str) -> None:
-        tab = self.page.get_by_role("tab", name=name, exact=True)
-        if tab.get_attribute("aria-selected") != "true":
-            self.click(tab)
+        if self.tab(name).get_attribute("aria-selected") != "true":
+            self.click(self.tab(name))
 
     def download(self, label: str) -> Path:
         with self.page.expect_download() as download:
-            self.page.get_by_test_id("stDownloadButton").get_by_text(label, exact=True).locator(
-                "visible=true"
-            ).first.click()
+            buttons = self.page.get_by_test_id("stDownloadButton")
+            buttons.get_by_text(label, exact=True).locator("visible=true").first.click()
         return download.value.path()
 
     @property
@@ -116,3 +146,7 @@ class Visitor:
     @property
     def finding(self) -> str:
         return self.page.locator(".st-key-finding").inner_text().replace("\u2060", "")
+
+    @property
+    def text(self) -> str:
+        return self.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")

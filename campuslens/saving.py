@@ -1,4 +1,4 @@
-"""The workspace file, and the settings file that is the same without any records. `docs/workspace.md` has the format."""
+"""The workspace file, and the settings file that is the same without records. `docs/workspace.md` has the format."""
 
 import io
 import json
