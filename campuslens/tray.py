@@ -45,10 +45,10 @@ class Tray:
         """A few letters that differ for other files."""
         return f"{hash(self.wanted.checksums) & 0xFFFFFFFF:x}"
 
-    def settle(self) -> bool:
-        """Note that what is wanted could be read. Returns whether that replaced all the earlier main files."""
-        earlier, self.settled = self.settled, self.wanted
-        return earlier is not None and self.wanted.checksums.isdisjoint(file.sha256 for file in earlier.files)
+    def settle(self, inputs: Inputs) -> bool:
+        """Note that these could be read. Returns whether they replace all the earlier main files."""
+        earlier, self.settled = self.settled, inputs
+        return earlier is not None and inputs.checksums.isdisjoint(file.sha256 for file in earlier.files)
 
     def add(self, new: Sequence[File], further: bool) -> None:
         """New files take the place of the sample, and of earlier files of the same name or content."""

@@ -3,14 +3,18 @@
 import hashlib
 import io
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from threading import Lock
 from typing import Any
 
 from campuslens.jobs import Pool
 from campuslens.results import Results
 from campuslens.tray import Tray
 from engine.spec import File, Spec
+
+Upload = tuple[str, bytes]
+"""A file's name and content."""
 
 
 def checksum_of(content: bytes) -> str:
@@ -58,17 +62,19 @@ class Desk:
 
 class Workspace:
     def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+        self._pool, self._lock = pool, Lock()
         self.contents: dict[str, bytes] = {}
         self.desks: dict[str, Desk] = {}
 
     def desk(self, page: str) -> Desk:
         return self.desks.setdefault(page, Desk(page, Results(self._pool, visitor=id(self))))
 
-    def keep(self, name: str, content: bytes, simulated: bool = False) -> File:
-        checksum = checksum_of(content)
-        self.contents[checksum] = content
-        return File(name, sha256=checksum, simulated=simulated)
+    def take(self, uploads: Sequence[Upload], place: Callable[[list[File]], None], simulated: bool = False) -> None:
+        """Keep some files, which `place` puts in a tray."""
+        files = [File(name, sha256=checksum_of(content), simulated=simulated) for name, content in uploads]
+        with self._lock:  # or an overtaken run of the page could tidy them away in between
+            self.contents.update({file.sha256: content for file, (_, content) in zip(files, uploads, strict=True)})
+            place(files)
 
     def open(self, file: File) -> io.BytesIO:
         stream = io.BytesIO(self.contents[file.sha256])
@@ -77,11 +83,13 @@ class Workspace:
 
     def tidy(self) -> None:
         """Let go of the files that no page holds any more, and of all that came from them."""
-        for desk in self.desks.values():
-            desk.results.keep_only(desk.checksums)
-        held = frozenset().union(*(desk.checksums for desk in self.desks.values()))
-        for checksum in self.contents.keys() - held:
-            del self.contents[checksum]
+        with self._lock:
+            held = set[str]()
+            for desk in list(self.desks.values()):
+                desk.results.keep_only(desk.checksums)
+                held |= desk.checksums
+            for checksum in self.contents.keys() - held:
+                del self.contents[checksum]
 
     def forget(self) -> None:
         for desk in self.desks.values():

@@ -86,9 +86,7 @@ class Reception:
         return self.study.changed(**{self.intake.field: inputs})
 
     def _uploader(self, slot: Slot, further: bool) -> None:
-        def take(uploads: list[tuple[str, bytes]]) -> None:
-            self.tray.add([self.workspace.keep(name, content) for name, content in uploads], further)
-
+        take = partial(self.workspace.take, place=partial(self.tray.add, further=further))
         kinds = say("Any number of CSV, Excel, JSON or text files.")
         transfer.uploader(slot.label, f"{self._scope} {further}", together([slot.help, kinds]), take, several=True)
         with st.container(key=f"files {self._scope} {further}", gap=None):
@@ -105,13 +103,14 @@ class Reception:
         """Read what the user has now, giving up the options that no longer apply to it."""
         tray = self.tray
         while True:
+            inputs = tray.wanted  # a click may change it meanwhile
             try:
-                getattr(self._with(tray.wanted), self.intake.step)()
+                getattr(self._with(inputs), self.intake.step)()
                 break
             except InputError as error:
-                if not tray.drop(error):
+                if inputs is not tray.wanted or not tray.drop(error):
                     raise
-        if tray.settle() and self.intake.field == "inputs":
+        if tray.settle(inputs) and self.intake.field == "inputs":
             self.desk.forget_choices_about_files(type(self.study.spec))
 
     def _explain(self, error: InputError) -> bool:

@@ -8,7 +8,7 @@ from campuslens import saving
 from campuslens.widgets import transfer
 from campuslens.widgets.text import markdown
 from campuslens.widgets.visitors import KEEP_MINUTES
-from campuslens.workspace import Workspace
+from campuslens.workspace import Upload, Workspace
 from engine.errors import InputError
 from engine.wording import say
 
@@ -16,7 +16,7 @@ _OUTCOME = "workspace outcome"
 
 
 def workspace_menu(workspace: Workspace) -> None:
-    def open_saved(uploads: list[tuple[str, bytes]]) -> None:
+    def open_saved(uploads: list[Upload]) -> None:
         try:
             st.session_state[_OUTCOME] = st.success, saving.open_saved(workspace, uploads[0][1])
         except InputError as error:

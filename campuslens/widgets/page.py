@@ -49,9 +49,8 @@ def _offer_samples(screen: Screen) -> None:
     card, tray = screen.view.card, screen.desk.trays[screen.view.intake.field]
 
     def use(sample: str) -> None:
-        names = sample, *card.further_samples
-        main, *further = (screen.workspace.keep(sample_name(name), sample_bytes(name), True) for name in names)
-        tray.hold([main], further)
+        uploads = [(sample_name(name), sample_bytes(name)) for name in (sample, *card.further_samples)]
+        screen.workspace.take(uploads, lambda files: tray.hold(files[:1], files[1:]), simulated=True)
 
     if not tray.wanted.files:
         use(next(iter(card.samples)))

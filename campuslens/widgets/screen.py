@@ -121,7 +121,8 @@ class Screen(Canvas):
             markdown(label), icon=":material/open_in_new:", help=say("It takes the place of that page's files.")
         ):
             simulated = all(file.simulated for file in self.desk.trays[self.view.intake.field].wanted.files)
-            self.workspace.desk(page).trays["inputs"].hold([self.workspace.keep(name, build(), simulated)], [])
+            tray = self.workspace.desk(page).trays["inputs"]
+            self.workspace.take([(name, build())], lambda files: tray.hold(files, []), simulated)
             st.switch_page(f"pages/{page}.py")
 
     def control(self, kind: str, label: str, name: Name, value: Any, **options: Any) -> Any:

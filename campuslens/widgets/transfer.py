@@ -10,6 +10,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from campuslens.widgets.text import markdown
+from campuslens.workspace import Upload
 from engine import limits
 from engine.tables import to_csv, to_workbook
 from engine.wording import say
@@ -20,7 +21,7 @@ MultiPartParser.spool_max_size = 2 * limits.FILE_MEGABYTES.most * limits.MEGABYT
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-def uploader(label: str, key: str, help: str, take: Callable[[list[tuple[str, bytes]]], None], several: bool) -> None:
+def uploader(label: str, key: str, help: str, take: Callable[[list[Upload]], None], several: bool) -> None:
     """Hands each pick to `take` as names and contents, and is then empty again: the workspace holds the files.
 
     Any ending is let in, so that the reader can explain.

@@ -73,7 +73,7 @@ def a_reader(study: ReaderStudy, out: Canvas) -> None:
         return
     loans = study.loans()
     readers = loans.histories.users[~loans.hubs].tolist()
-    reader = out.select(say("Reader"), "reader", readers, placeholder=say("Type or choose an id"), width=260)
+    reader = out.select(say("Reader to show"), "reader", readers, placeholder=say("Type or choose an id"), width=260)
     suggestions = study.recommendations()
     if reader is None:
         out.hint(say("A reader's loans are private, so nobody is shown until you choose."))
