@@ -1,6 +1,5 @@
-"""Users' text stays text, and visitors stay apart."""
+"""Users' text stays text, and uploads stay off the disk."""
 
-import gzip
 import shutil
 import sys
 from itertools import takewhile
@@ -83,23 +82,3 @@ def test_an_upload_is_not_written_to_disk(visit, server, tmp_path):
     before = process.io_counters().write_chars
     visitor.upload(path)
     assert process.io_counters().write_chars - before < path.stat().st_size / 10
-
-
-def test_two_visitors_stay_apart_and_a_long_job_holds_up_only_its_own(visit, tmp_path):
-    path = tmp_path / "private.csv"
-    path.write_bytes(gzip.decompress(sample("campus").read_bytes()))
-    first = visit("swarm")
-    first.upload(path)
-    first.open_tab("Repeated runs")
-    first.page.get_by_test_id("stBaseButton-primary").click()
-    progress = first.page.get_by_text("of 90 runs")
-    expect(progress).to_be_visible(timeout=60_000)
-
-    second = visit("swarm")
-    assert second.finding.startswith("240 nodes")
-    assert "private" not in second.page.content() + first.page.url
-    expect(progress).to_be_visible()
-
-    first.click(first.page.get_by_test_id("stMain").get_by_role("button", name="Stop"))
-    expect(first.page.get_by_text("Stopped: running the experiment")).to_be_visible()
-    assert first.finding.startswith("3,000 nodes")

@@ -2,10 +2,11 @@
 
 from campuslens.canvas import Canvas
 from engine.exams import Cohort
-from engine.exams.screening import Factor
+from engine.exams.coding import Factor
 from engine.wording import quoted, say
 
 _MOST_REASONS = 12
+_NEVER_FACTORS = ("student", "name", "empty")
 
 
 def factor_controls(cohort: Cohort, out: Canvas) -> None:
@@ -16,9 +17,9 @@ def factor_controls(cohort: Cohort, out: Canvas) -> None:
         for reason in list(dict.fromkeys(automatic.values()))[:_MOST_REASONS]:
             names = quoted(name for name, own in automatic.items() if own == reason)
             out.caption(say("{columns}: {reason}.", columns=names, reason=reason))
-        if automatic or kept:
-            out.several(say("Use after all"), ("keep",), dict.fromkeys([*kept, *automatic]).keys())
-        usable = dict.fromkeys([*dropped, *(name for name in cohort.factors if name not in kept)]).keys()
+        if optional := [*kept, *(name for name in automatic if cohort.reasons[name].id not in _NEVER_FACTORS)]:
+            out.several(say("Use after all"), ("keep",), optional)
+        usable = [*dropped, *(name for name in cohort.factors if name not in kept)]
         note = say("For example, marks that are not known early enough to act on.")
         out.several(say("Leave out"), ("drop",), usable, help=note)
         note = say("Cut numbers into bands, or merge answers.")

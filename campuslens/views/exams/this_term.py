@@ -27,7 +27,7 @@ def show(study: ExamStudy, out: Canvas) -> None:
     if not (with_term := out.files(_INTAKE, study)):
         return
     outlook = with_term.outlook()
-    out.write(outlook.finding, "lead")
+    out.finding([outlook.finding, outlook.study.evidence])
     ranked = outlook.table.sort_values("rank", kind="stable")
     if out.named:
         out.table(ranked.dropna(axis="columns", how="all"), _COLUMNS, whole=True)

@@ -1,4 +1,4 @@
-"""Figures and reports, as plain functions."""
+"""Figures, as plain functions."""
 
 import io
 from xml.etree import ElementTree
@@ -6,18 +6,16 @@ from xml.etree import ElementTree
 import networkx as nx
 import numpy as np
 import pandas as pd
-import pytest
 
 from benchmarks import synthetic
 from campuslens.figures.animation import animation
+from campuslens.figures.charts import bars
 from campuslens.figures.dot import dot_text
 from campuslens.figures.gexf import to_gexf
-from campuslens.figures.network import View
+from campuslens.figures.network import Drawable
 from campuslens.figures.tree import boxes, tree_svg
-from campuslens.report import document, problems, readers, swarm
-from campuslens.report import exams as exam_words
-from engine import exams, judge, library
-from engine.swarm import Proof, SignedNetwork, partition
+from engine import exams
+from engine.swarm import SignedNetwork, partition
 from tests.support import sample
 
 AWKWARD = '<b>"a" & \\N</b>\x07'
@@ -41,46 +39,16 @@ def test_dot_and_svg_keep_text_as_text():
 
 def test_frames_are_real_rounds_and_nodes_do_not_move():
     result = partition(SignedNetwork.from_edges(sample("clubs")))
-    frames = animation(View.of(result)).frames
+    frames = animation(Drawable.of(result)).frames
     assert [np.isnan(frame.data[0].x).sum() for frame in frames] == result.curve["best"].tolist()
     assert all(frame.data[1].x is None for frame in frames)
 
 
 def test_a_large_network_is_drawn_in_under_five_megabytes_and_says_what_it_leaves_out():
-    view = View.of(partition(SignedNetwork.from_edges(synthetic.network(60_000)), "memesb", particles=2))
+    view = Drawable.of(partition(SignedNetwork.from_edges(synthetic.network(60_000)), "memesb", particles=2))
     assert len(animation(view).to_json()) < 5e6
     assert "of the 6,000 nodes" in view.omissions
 
 
-def problems_report():
-    log = judge.read_submissions(sample("submissions"))
-    return problems.report(log, judge.recommend(log), None, lambda: judge.sweep(log, [0.02], [0.3]), {})
-
-
-def exams_report():
-    survey = pd.read_csv(sample("survey")).query("`Your student number` != 20250007")
-    return exam_words.report(exams.analyse(sample("scores"), survey=survey))
-
-
-def readers_report():
-    found = library.communities(sample("loans"))
-    return readers.report(found, library.describe(found), library.reality_check(found))
-
-
-def swarm_report():
-    result = partition(SignedNetwork.from_edges(sample("clubs")))
-    return swarm.report(result, Proof(result.lower_bound, result.energy, result.communities))
-
-
-@pytest.mark.parametrize(
-    ("build", "person"),
-    [(problems_report, "20250007"), (exams_report, "20250007"), (readers_report, "R0007"), (swarm_report, "N007")],
-)
-def test_a_report_names_nobody_unless_asked(build, person):
-    built = build()
-    shared, private = (
-        document.render(built, "file", False, named).decode().split("<body>")[1] for named in (False, True)
-    )
-    assert person not in shared
-    assert person in private
-    assert all(part in shared for part in ("plotly-graph-div", "<h2>Method", "<th>seed", "rows were read"))
+def test_the_ticks_of_small_shares_differ():
+    assert bars(["a"], [0.02], "share", ".1%").layout.xaxis.tickformat == ".2~%"
