@@ -4,9 +4,11 @@ import doctest
 import gzip
 import os
 import re
+import shutil
 import subprocess
 import sys
 
+import pandas as pd
 import psutil
 import pytest
 
@@ -28,6 +30,29 @@ def test_the_examples_in_the_manual(tmp_path, monkeypatch):
     manual = re.sub(r"^```.*", "", (ROOT / "docs" / "api.md").read_text(encoding="utf-8"), flags=re.MULTILINE)
     failed, attempted = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(manual, {}, "api.md", None, 0))
     assert failed == 0 < attempted
+
+
+OPEN_THE_CENSUS = """
+from streamlit.testing.v1 import AppTest
+app = AppTest.from_file("app.py", default_timeout=120).run()
+print([button.label for button in app.button])
+app.switch_page("pages/census.py").run()
+print(app.main.markdown[-1].value, len(app.get("plotly_chart")), app.code[0].value)
+"""
+
+
+def test_the_manuals_fifth_study_needs_no_other_change(tmp_path):
+    for folder in ("engine", "campuslens", "pages", "sample_data"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    (tmp_path / "app.py").write_text((ROOT / "app.py").read_text("utf-8").replace("warmup.start()", "pass"), "utf-8")
+    manual = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", manual, re.DOTALL):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(code, encoding="utf-8")
+    shown = subprocess.check_output([sys.executable, "-c", OPEN_THE_CENSUS], cwd=tmp_path, text=True)
+    assert "Open Census" in shown
+    assert f"The largest has {pd.read_csv(sample('scores'))['Major'].value_counts().max()} students. 1" in shown
+    assert "sizes = study.sizes()" in shown
 
 
 EVERYTHING = """

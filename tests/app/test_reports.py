@@ -25,7 +25,9 @@ LAYOUTS = {
     "no header": lambda table: table.to_csv(index=False, header=False),
     "no header, tabs, reversed columns": lambda table: table.iloc[:, ::-1].to_csv(index=False, header=False, sep="\t"),
     "a title and no header": lambda table: "Export 2026\n\n" + table.to_csv(index=False, header=False),
-    "unknown headers": lambda table: table.to_csv(index=False, header=[f"v{each}" for each in "abcdefgh"[: table.shape[1]]]),
+    "unknown headers": lambda table: table.to_csv(
+        index=False, header=[f"v{each}" for each in "abcdefgh"[: table.shape[1]]]
+    ),
     "a workbook with no header": lambda table: to_workbook(table[1:].set_axis(table.iloc[0].fillna(""), axis=1)),
 }
 
