@@ -1,64 +1,50 @@
 """From a judge's export to each student's first solves."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError, Question
+from engine.errors import InputError
+from engine.judge.logs import scoreboard, verdicts
+from engine.judge.logs.details import Choices, read_details
+from engine.judge.logs.entries import Entries
+from engine.judge.logs.rows import partial_scores, read_rows
 from engine.lazy import cached_property
 from engine.ranking.histories import Histories, oldest_first
-from engine.tables import Reading, Reason, Source, Table, open_table
-from engine.tables.columns import answers, ids, is_numeric, spread_sample, text
-from engine.tables.roles import event_times, matches, real_records, recognise, system_of
-from engine.wording import quoted, say
-
-ACCEPTED = (
-    *("AC", "Accepted", "Accept", "OK", "Correct", "Correct answer", "Pass", "Passed", "Solved", "Success"),
-    *(
-        "Yes",
-        "True",
-        "Accepted (AC)",
-        "正确",
-        "答案正确",
-        "通过",
-        "已通过",
-        "完全正确",
-        "是",
-        "正確",
-        "答案正確",
-        "通過",
-    ),
-)
-_NO_SOLVE = "users_without_a_solve"
+from engine.tables import Reading, Reason, Sources, Table, open_each, open_table
+from engine.tables.joins import JoinOn, check_files
+from engine.tables.systems import system_of
+from engine.wording import say, say_count
 
 
 @dataclass(frozen=True, eq=False)
 class Submissions:
-    """First solves, and the account of how the file was read."""
+    """First solves, what is known of the problems and the students, and the account of how the files were read.
+
+    `problems` may have a title, tags and a rating, and `students` a name and a class. `waiting` has the time of the
+    first submission, if any, of each student without a solve.
+    """
 
     histories: Histories
     reading: Reading
+    problems: pd.DataFrame
+    students: pd.DataFrame
+    waiting: pd.Series
 
     @cached_property
     def frame(self) -> pd.DataFrame:
+        """The solves, oldest first, and then a row with no problem for each student who has none."""
         solves = self.histories
         order = np.argsort(solves.moments)
         users, problems = solves.users[solves.owners[order]], solves.items[solves.events[order]]
         frame = pd.DataFrame({"user": users, "problem": problems, "time": solves.times[order]})
-        # These students have no row, yet are owed a recommendation.
-        frame.attrs[_NO_SOLVE] = tuple(solves.users[solves.lengths == 0])
-        return frame
+        return pd.concat([frame, self.waiting.reset_index()], ignore_index=True) if len(self.waiting) else frame
 
 
-Log: TypeAlias = Source | Submissions | Histories
-
-
-def load_submissions(source: Source, **options: Any) -> pd.DataFrame:
-    """First solves as user, problem and time, oldest first. The options are those of `read_submissions`."""
-    return read_submissions(source, **options).frame
+Log: TypeAlias = Sources | Submissions | Histories
 
 
 def solves_of(log: Log) -> Histories:
@@ -67,8 +53,8 @@ def solves_of(log: Log) -> Histories:
     return (log if isinstance(log, Submissions) else read_submissions(log)).histories
 
 
-def read_submissions(
-    source: Source,
+def load_submissions(
+    source: Sources,
     *,
     user: str | None = None,
     problem: str | None = None,
@@ -76,79 +62,139 @@ def read_submissions(
     verdict: str | None = None,
     accepted: Collection[object] | None = None,
     date_order: str | None = None,
+    order: str | None = None,
+    problem_columns: Collection[str] | None = None,
+    details: Sources | None = None,
+    detail_kinds: Mapping[str, str] | None = None,
+    detail_columns: Mapping[str, Mapping[str, str]] | None = None,
+    join_on: JoinOn | None = None,
+) -> pd.DataFrame:
+    """The `frame` of `read_submissions`: user, problem and time."""
+    return read_submissions(
+        source,
+        user=user,
+        problem=problem,
+        time=time,
+        verdict=verdict,
+        accepted=accepted,
+        date_order=date_order,
+        order=order,
+        problem_columns=problem_columns,
+        details=details,
+        detail_kinds=detail_kinds,
+        detail_columns=detail_columns,
+        join_on=join_on,
+    ).frame
+
+
+def read_submissions(
+    source: Sources,
+    *,
+    user: str | None = None,
+    problem: str | None = None,
+    time: str | None = None,
+    verdict: str | None = None,
+    accepted: Collection[object] | None = None,
+    date_order: str | None = None,
+    order: str | None = None,
+    problem_columns: Collection[str] | None = None,
+    details: Sources | None = None,
+    detail_kinds: Mapping[str, str] | None = None,
+    detail_columns: Mapping[str, Mapping[str, str]] | None = None,
+    join_on: JoinOn | None = None,
 ) -> Submissions:
-    """Read a log. Columns are recognised unless named; `accepted` lists the verdicts that mean solved."""
-    table = open_table(source)
-    named = {"user": user, "problem": problem, "verdict": verdict, "time": time}
-    if "problem_part" in system_of(table).get("columns", {}) and problem is None:
-        named["problem_part"] = None
-    if verdict is None:
-        named["verdict"] = _column_of_verdicts(table)
-    reading = recognise(table, named, required=("user", "problem"))
+    """Read a log or a scoreboard. Whatever is not given is recognised; "" says that there is no such column.
 
-    users, problems = ids(table.cells[reading.columns["user"]]), _problems(table, reading)
-    kept = real_records(table, reading)
-    kept = reading.exclude(
-        kept, (users.codes < 0) | (problems.codes < 0), Reason("incomplete", say("rows with no student or no problem"))
-    )
-    students = np.bincount(users.codes[kept], minlength=len(users.categories)) > 0
-    kept = reading.exclude(
-        kept, ~_solved(table, reading, accepted), Reason("not-accepted", say("submissions that were not accepted"))
-    )
-    if not kept.any():
-        raise InputError(f"There is no accepted submission in {table.name}. Check the verdict column.")
-    times = event_times(table, reading, date_order).to_numpy()
-    rows = oldest_first(times, kept)
+    `accepted` lists the verdicts that mean solved, and `problem_columns` a scoreboard's problems. `details` are lists
+    of problems and rosters; `detail_kinds` and `detail_columns` correct, by file name, how those are read.
+    """
+    table = open_table(source, join_on=join_on)
+    if problem_columns is None and problem is None:
+        problem_columns = scoreboard.problem_columns(table) or None
+    if problem_columns is None:
+        named = {"user": user, "problem": problem, "verdict": verdict, "time": time}
+        entries = _complete(read_rows(table, named, date_order, order))
+        is_solve = _accepted_rows(table, entries, accepted)
+    else:
+        _refuse_for_a_scoreboard({"problem": problem, "time": time, "verdict": verdict, "order": order})
+        entries = _complete(scoreboard.read_scoreboard(table, user, problem_columns, date_order))
+        is_solve = verdicts.solved(entries, scoreboard.MEANINGS, accepted, scoreboard.CELLS, ["solved", "top"])
+    choices = Choices(detail_kinds or {}, detail_columns or {}, join_on)
+    known = read_details(table, entries, open_each([] if details is None else details), choices)
+    check_files(join_on, entries.reading)
+    histories = _first_solves(entries, is_solve, known["students"].index)
+    waiting = _waiting(entries, histories)
+    _sum_up(histories, entries.reading)
+    return Submissions(histories, entries.reading, known["problems"], known["students"], waiting)
 
-    users = users[rows]
-    waiting = source.attrs.get(_NO_SOLVE, ()) if isinstance(source, pd.DataFrame) else ()
-    if waiting or not students.all():
-        users = users.set_categories(users.categories[students].union(pd.Index(waiting, dtype="str")))
-    histories = Histories.from_log(users, problems[rows], times[rows])
+
+def _refuse_for_a_scoreboard(options: Mapping[str, str | None]) -> None:
+    for option, value in options.items():
+        if value is not None:
+            raise InputError(say("{option} does not apply to a scoreboard.", option=option), culprit=(option,))
+
+
+def _complete(entries: Entries) -> Entries:
+    """Without the rows that lack a student, or that judge a problem which they do not name."""
+    lacking = entries.users.codes < 0
+    if entries.verdicts is not None:
+        lacking |= (entries.problems.codes < 0) & (entries.verdicts.codes >= 0)
+    rows = entries.rows[~lacking[entries.rows]]
+    entries.reading.count(
+        Reason("incomplete", say("rows with no student or no problem")), len(entries.rows) - len(rows)
+    )
+    return entries._replace(rows=rows)
+
+
+def _accepted_rows(table: Table, entries: Entries, accepted: Collection[object] | None) -> np.ndarray:
+    system, header = system_of(table), entries.reading.columns.get("verdict", "")
+    known = {} if entries.verdicts is None else verdicts.meanings(entries.verdicts, header, system)
+    is_solve = verdicts.solved(entries, known, accepted)
+    return is_solve & ~partial_scores(table, entries, is_solve)
+
+
+def _first_solves(entries: Entries, is_solve: np.ndarray, students: pd.Index) -> Histories:
+    reading, submitted = entries.reading, entries.rows[entries.problems.codes[entries.rows] >= 0]
+    reading.count(Reason("no-problem", say("rows that only name a student")), len(entries.rows) - len(submitted))
+    rows = submitted[oldest_first(entries.times[submitted], is_solve[submitted])]
+    reading.count(Reason("not-accepted", say("submissions that were not accepted")), len(submitted) - len(rows))
+    if not len(rows):
+        raise InputError(say("There is no accepted submission in the log. Check its columns and verdicts."))
+    users = entries.users[rows].set_categories(students)
+    histories = Histories.from_log(users, entries.problems[rows], entries.times[rows])
     reading.count(Reason("solved-again", say("later solves of the same problem")), len(rows) - len(histories.events))
-    return Submissions(histories, reading)
+    return histories
 
 
-def _problems(table: Table, reading: Reading) -> pd.Categorical:
-    problems = ids(table.cells[reading.columns["problem"]])
-    if part := reading.columns.pop("problem_part", None):
-        return ids(text(pd.Series(problems)) + text(table.cells[part]))
-    return problems
+def _waiting(entries: Entries, solves: Histories) -> pd.Series:
+    users = solves.users[solves.lengths == 0].rename("user")
+    rows = entries.rows[entries.users.isin(users)[entries.rows]] if len(users) else entries.rows[:0]
+    first = pd.Series(entries.times[rows], name="time").groupby(np.asarray(entries.users[rows])).min()
+    return first.reindex(users).sort_values(kind="stable")
 
 
-def _column_of_verdicts(table: Table) -> str | None:
-    """A column is known by "AC" or "Accepted" in it, whatever its header; else the header decides."""
-    if table.cells.shape[1] <= 3 and set(table.cells) <= {"user", "problem", "time"}:
-        return None
-    for header, column in table.cells.items():
-        sample = spread_sample(column)
-        if 0 < sample.nunique() <= 20 and matches(sample, ["AC", "Accepted", "答案正确"]).mean() > 0.05:
-            spelled = recognise(table, {"user": None, "problem": None}).columns
-            if header not in spelled.values():
-                return str(header)
-    return None
-
-
-def _solved(table: Table, reading: Reading, accepted: Collection[object] | None) -> np.ndarray:
-    if "verdict" not in reading.columns:
-        reading.notes.append("There is no verdict column, so every row is taken as a solve.")
-        return np.ones(len(table.cells), dtype=bool)
-    verdicts = table.cells[reading.columns["verdict"]]
-    if accepted is not None:
-        return matches(verdicts, [accepted] if isinstance(accepted, str | int) else accepted)
-    known = system_of(table).get("accepted", [])
-    solved = matches(verdicts, [*ACCEPTED, *known])
-    if solved.any() or (known and is_numeric(verdicts)):
-        return solved
-    counts = answers(verdicts).value_counts().head(30)
-    listed = ", ".join(f"{quoted([value])} ({count:,})" for value, count in counts.items())
-    raise InputError(
-        f"It is not known which value of {quoted([verdicts.name])} means accepted: {listed}. "
-        "Say which, with the option accepted.",
-        Question(
-            "accepted",
-            "Which verdicts mean that the problem was solved?",
-            {str(value): f"{value} ({count:,} rows)" for value, count in counts.items()},
-            several=True,
-        ),
-    )
+def _sum_up(solves: Histories, reading: Reading) -> None:
+    count, problems, students = len(solves.events), len(solves.items), int(np.count_nonzero(solves.lengths))
+    if students == 1:
+        reading.headline = say_count(
+            "{count} solve of {count} problem by 1 student",
+            "{count:,} solves of {count:,} problems by 1 student",
+            count,
+        )
+    else:
+        reading.headline = say_count(
+            "{solves:,} solves of {count} problem by {students:,} students",
+            "{solves:,} solves of {count:,} problems by {students:,} students",
+            problems,
+            solves=count,
+            students=students,
+        )
+    if waiting := len(solves.users) - students:
+        reading.people[Reason("no-solve", say("no solve yet"))] = tuple(solves.users[solves.lengths == 0])
+        reading.notes.append(
+            say_count(
+                "{count} more student has no solve yet, and gets a list too.",
+                "{count:,} more students have no solve yet, and get lists too.",
+                waiting,
+            )
+        )

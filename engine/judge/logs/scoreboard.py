@@ -1,0 +1,178 @@
+"""A scoreboard: a row for each student and a column for each problem."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError, Question, blamed_on
+from engine.judge.logs.contents import spare_columns
+from engine.judge.logs.entries import PROMPTS, Entries, users_in
+from engine.judge.logs.verdicts import meaning
+from engine.tables import Reading, Table
+from engine.tables.columns import by_value, ids, numbers, spread_sample, text
+from engine.tables.dates import dates_like, times
+from engine.tables.headers import candidates, column_choices, find_column
+from engine.tables.kinds import kind_of
+from engine.tables.roles import recognise
+from engine.tables.words import names_things, pattern, plain
+from engine.wording import say, say_count
+
+CELLS = {
+    "solved": say("a time or a tick"),
+    "tried": say("failed attempts"),
+    "top": say("the top number"),
+    "lower": say("a lower number"),
+    "zero": say("0"),
+    "other": say("anything else"),
+}
+MEANINGS = {"solved": True, "tried": False, "zero": False}
+_USUAL_TOP = 100
+
+
+def problem_columns(table: Table) -> list[str]:
+    """The columns of a table that looks like a scoreboard; none if it does not."""
+    users = candidates(table, "user")
+    if not users or candidates(table, "problem") or kind_of(table) not in (None, "marks"):
+        return []
+    if any(table.cells[users[0]].iloc[part].duplicated().mean() > 0.3 for part in table.parts):
+        return []
+    headers = [header for header in spare_columns(table, users) if not _is_total(header)]
+    kinds = {header: _kinds(spread_sample(table.cells[header])).dropna() for header in headers}
+    fitting = [header for header in headers if (kinds[header] == "other").sum() <= len(kinds[header]) / 10]
+    named = [header for header in fitting if _names_a_problem(header)]
+    marked = [header for header in fitting if kinds[header].isin(["solved", "tried"]).any()]
+    if len(named) >= 2 and len(set(marked) - set(named)) <= len(named) / 2:
+        # Bare numbers under "Q1" and "Q2" are a test's marks, where the headers say so.
+        return named if marked or kind_of(table) is None or len(named) > len(fitting) / 2 else []
+    return (
+        [header for header in fitting if header in (*marked, *named)] if len(marked) > max(2, len(headers) / 2) else []
+    )
+
+
+def _is_total(header: str) -> bool:
+    return not _names_a_problem(header) and bool(
+        pattern("board_total").fullmatch(plain(header)) or names_things(header)
+    )
+
+
+def _problem_name(header: str) -> str:
+    return pattern("board_statistics").sub("", header) or header
+
+
+def _names_a_problem(header: str) -> bool:
+    return any(pattern(name).fullmatch(_problem_name(header)) for name in ("problem_cell", "problem_like"))
+
+
+def _kinds(cells: pd.Series) -> pd.Series:
+    """Each cell as "solved", "tried", "number" or "other"; missing where nothing was submitted."""
+    return by_value(cells, lambda values: text(values).map(_kind, na_action="ignore").astype("str"))
+
+
+def _kind(cell: str) -> str | None:
+    if pattern("board_empty").fullmatch(cell):
+        return None
+    if pattern("board_failed").fullmatch(cell):
+        return "tried"
+    if any(pattern(name).search(cell) for name in ("board_clock", "board_minute", "board_mark")):
+        return "solved"
+    if pattern("board_points").fullmatch(cell):
+        return "number"
+    return {True: "solved", False: "tried", None: "other"}[meaning(cell)]
+
+
+def clock_seconds(cells: pd.Series) -> pd.Series:
+    """The time that has run in cells such as "2:17:53 (-1)". Two parts are hours and minutes."""
+    parts = cells.str.extract(pattern("board_clock")).astype(float)
+    seconds = parts.fillna(0) @ np.array([86_400, 3_600, 60, 1])
+    return seconds.where(parts["hours"].notna())
+
+
+def read_scoreboard(table: Table, user: str | None, chosen: Collection[str], date_order: str | None) -> Entries:
+    """Each filled cell is an entry, whose verdict is one of `CELLS`."""
+    reading = recognise(table, {"user": user}, ("user",), prompts=PROMPTS)
+    with blamed_on("problem_columns"):
+        headers = list(dict.fromkeys(find_column(table, name) for name in chosen))
+        if not headers or reading.columns["user"] in headers:
+            raise InputError(say("Choose at least one column of problems, other than that of the students."))
+    question = Question("problem_columns", say("Columns that are problems"), column_choices(table), several=True)
+    reading.decide(
+        question, headers, say_count("scoreboard of {count} problem", "scoreboard of {count} problems", len(headers))
+    )
+
+    cells = pd.concat([text(table.cells[header]) for header in headers], ignore_index=True).rename(headers[0])
+    columns, rows = np.divmod(np.arange(len(cells)), len(table.cells))
+    kinds = _scored(cells, _kinds(cells), columns)
+    _check_totals(table, np.bincount(rows, kinds == "solved"), reading)
+    users = users_in(table, reading.columns["user"])
+    contests = _contests(table, users)
+    names = pd.Series(_problem_names(headers)[columns], dtype="str")
+    if contests.any():
+        names = table.cells[table.origin].iloc[rows].reset_index(drop=True) + "/" + names
+    stamps = _times(cells.where(kinds.notna()), columns, contests[rows], date_order, reading)
+
+    # A student with no filled cell keeps one entry, so as to get a list.
+    is_filled = kinds.notna().to_numpy()
+    kept = np.flatnonzero(is_filled | ((columns == 0) & (np.bincount(rows, is_filled) == 0)[rows]))
+    reading.rows += len(kept) - len(table.cells)
+    reading.notes.append(say("The file is a scoreboard, so each filled cell counts as a row."))
+    problems = ids(names.where(is_filled).iloc[kept])
+    verdicts = pd.Categorical(kinds.iloc[kept])
+    return Entries(users[rows[kept]], problems, stamps[kept], verdicts, np.arange(len(kept)), reading)
+
+
+def _problem_names(headers: list[str]) -> np.ndarray:
+    """Without the counts that follow them, unless it is those that tell them apart."""
+    names = [_problem_name(header) for header in headers]
+    return np.array(names if len(set(names)) == len(names) else headers)
+
+
+def _scored(cells: pd.Series, kinds: pd.Series, columns: np.ndarray) -> pd.Series:
+    """Sort the numbers by size. Points beside a time count too where they are out of 100, for those may be partial."""
+    points = numbers(cells.str.extract(pattern("board_points"))[0])
+    is_timed = (kinds == "solved") & cells.str.match(pattern("board_timed_points").pattern)
+    is_partial = is_timed & ((points == 0) | ((points < _USUAL_TOP) & (points[is_timed].max() == _USUAL_TOP)))
+    kinds = kinds.mask(is_partial, "tried")
+    points = points.where(kinds == "number")
+    tops = points.groupby(columns).max()
+    if (tops == tops.max()).sum() >= tops.count() / 2:
+        tops[:] = tops.max()
+    return kinds.case_when([(points == 0, "zero"), (points == tops.to_numpy()[columns], "top"), (points > 0, "lower")])
+
+
+def _check_totals(table: Table, solves: np.ndarray, reading: Reading) -> None:
+    for header in table.cells:
+        if solves.any() and pattern("board_solved").fullmatch(plain(header)):
+            stated = numbers(table.cells[header])
+            if differing := int((stated.notna() & (stated != solves)).sum()):
+                note = say_count(
+                    "In {count} row the solves that were read differ from the column {column}.",
+                    "In {count:,} rows the solves that were read differ from the column {column}.",
+                    differing,
+                    column=header,
+                )
+                reading.notes.append(note)
+
+
+def _contests(table: Table, users: pd.Categorical) -> np.ndarray:
+    """Each row's contest. Boards of the same students are different contests, each with a problem A of its own."""
+    contests = np.zeros(len(users), int)
+    if len(users.categories) < 0.8 * len(users):
+        for number, part in enumerate(table.parts):
+            contests[part] = number
+    return contests
+
+
+def _times(
+    cells: pd.Series, columns: np.ndarray, contests: np.ndarray, date_order: str | None, reading: Reading
+) -> np.ndarray:
+    if dates_like(cells.where(cells.str.len() > 7)):
+        return times(cells.where(cells.str.len() > 7), date_order).to_numpy()
+    if date_order is not None:
+        raise InputError(say("date_order cannot apply, for the scoreboard has no dates."), culprit=("date_order",))
+    minutes = cells.str.extract(pattern("board_minute")).astype(float).max(axis=1)
+    seconds = clock_seconds(cells).fillna(60 * minutes)
+    if seconds.isna().all():
+        reading.notes.append(say("The scoreboard has no times, so solves are taken in the order of its columns."))
+        seconds = pd.Series(columns)
+    return (seconds.fillna(0) + contests * (seconds.max() + 1)).to_numpy(np.int64)
