@@ -14,7 +14,7 @@ from engine.judge.logs.entries import Entries
 from engine.judge.logs.rows import partial_scores, read_rows
 from engine.lazy import cached_property
 from engine.ranking.histories import Histories, oldest_first
-from engine.tables import Reading, Reason, Sources, Table, open_each, open_table
+from engine.tables import Reading, Reason, Sources, open_each, open_table
 from engine.tables.joins import JoinOn, check_files
 from engine.tables.systems import system_of
 from engine.wording import say, say_count
@@ -114,11 +114,12 @@ def read_submissions(
     if problem_columns is None:
         named = {"user": user, "problem": problem, "verdict": verdict, "time": time}
         entries = _complete(read_rows(table, named, date_order, order))
-        is_solve = _accepted_rows(table, entries, accepted)
+        is_solve = verdicts.solved(entries, verdicts.meanings(entries, system_of(table)), accepted)
+        is_solve &= ~partial_scores(table, entries, is_solve)
     else:
         _refuse_for_a_scoreboard({"problem": problem, "time": time, "verdict": verdict, "order": order})
         entries = _complete(scoreboard.read_scoreboard(table, user, problem_columns, date_order))
-        is_solve = verdicts.solved(entries, scoreboard.MEANINGS, accepted, scoreboard.CELLS, ["solved", "top"])
+        is_solve = verdicts.solved(entries, scoreboard.MEANINGS, accepted, scoreboard.CELLS)
     choices = Choices(detail_kinds or {}, detail_columns or {}, join_on)
     known = read_details(table, entries, open_each([] if details is None else details), choices)
     check_files(join_on, entries.reading)
@@ -144,13 +145,6 @@ def _complete(entries: Entries) -> Entries:
         Reason("incomplete", say("rows with no student or no problem")), len(entries.rows) - len(rows)
     )
     return entries._replace(rows=rows)
-
-
-def _accepted_rows(table: Table, entries: Entries, accepted: Collection[object] | None) -> np.ndarray:
-    system, header = system_of(table), entries.reading.columns.get("verdict", "")
-    known = {} if entries.verdicts is None else verdicts.meanings(entries.verdicts, header, system)
-    is_solve = verdicts.solved(entries, known, accepted)
-    return is_solve & ~partial_scores(table, entries, is_solve)
 
 
 def _first_solves(entries: Entries, is_solve: np.ndarray, students: pd.Index) -> Histories:

@@ -32,14 +32,13 @@ def verdict_column(table: Table) -> str | None:
     """
     ids = [*candidates(table, "user")[:1], *candidates(table, "problem")[:1]]
     named = candidates(table, "verdict")
-    worded = (
-        header for header in dict.fromkeys(named + spare_columns(table, ids)) if _holds_verdicts(table.cells[header])
-    )
+    worded = (header for header in dict.fromkeys(named + spare_columns(table, ids)) if _holds_verdicts(table, header))
     varied = (header for header in named if spread_sample(table.cells[header]).nunique() > 1)
     return next(chain(worded, varied), None)
 
 
-def _holds_verdicts(column: pd.Series) -> bool:
+def _holds_verdicts(table: Table, header: str) -> bool:
+    column = table.cells[header]
     if column.dtype.kind in "Mmiuf":
         return False
     counts = spread_sample(column).value_counts()
@@ -50,7 +49,8 @@ def _holds_verdicts(column: pd.Series) -> bool:
     is_known = [each is not None for each in loose]
     if True in strict:
         return counts[is_known].sum() > counts.sum() / 20
-    return True in loose and strict.count(False) > 1
+    # Under another header, "Success" beside "Error" may be about compiling.
+    return True in loose and strict.count(False) > int(table.has_header)
 
 
 def columns_by_content(table: Table, given: Mapping[str, str | None]) -> tuple[dict[str, str], dict[str, str]]:
@@ -69,8 +69,20 @@ def columns_by_content(table: Table, given: Mapping[str, str | None]) -> tuple[d
     open_roles = [role for role in ("user", "problem") if role not in taken and role not in sure]
     if len(open_roles) == len(spare) == 1:
         sure[open_roles[0]] = spare.pop()
-    spare.sort(key=lambda header: share_like(table.cells[header], "problem_like"))
-    return sure, {"user": spare[0], "problem": spare[-1]} if spare else {}
+    return sure, _likeliest(table, spare, open_roles)
+
+
+def _likeliest(table: Table, spare: list[str], roles: list[str]) -> dict[str, str]:
+    """Problems have short codes, and students are many."""
+    likeliest = {}
+    if spare and "problem" in roles:
+        likeliest["problem"] = max(
+            spare,
+            key=lambda header: [share_like(table.cells[header], name) for name in ("problem_number", "problem_like")],
+        )
+    if others := [header for header in spare if header not in likeliest.values()]:
+        likeliest["user"] = max(others, key=lambda header: table.cells[header].nunique())
+    return likeliest
 
 
 def _holds_instants(column: pd.Series) -> bool:

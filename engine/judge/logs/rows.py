@@ -11,7 +11,7 @@ from engine.errors import InputError, blamed_on
 from engine.judge.logs.contents import columns_by_content, share_like, spare_columns, verdict_column
 from engine.judge.logs.entries import PROMPTS, Entries, users_in
 from engine.judge.logs.scoreboard import clock_seconds
-from engine.judge.logs.verdicts import finality, verdicts_in
+from engine.judge.logs.verdicts import TELLING_GAP, finality, verdicts_in
 from engine.ranking.order import forwards
 from engine.tables import Reading, Table
 from engine.tables.columns import id_text, ids, numbers, spread_sample
@@ -22,7 +22,10 @@ from engine.tables.words import pattern, plain, stock_message, words
 from engine.wording import say, say_count
 
 _MOST_CODES = 15
-_ENOUGH_ROWS = 10
+_SUMMARIES = {
+    "user": lambda header: say("students in {column}", column=header),
+    "problem": lambda header: say("problems in {column}", column=header),
+}
 
 
 def read_rows(table: Table, named: Mapping[str, str | None], date_order: str | None, order: str | None) -> Entries:
@@ -71,12 +74,6 @@ def _recognised(table: Table, named: Mapping[str, str | None], system: Mapping[s
     summaries = {} if table.has_header else _SUMMARIES
     required = ("user", "problem")
     return recognise(table, named, required, prompts=PROMPTS, summaries=summaries, likeliest=likeliest, found=found)
-
-
-_SUMMARIES = {
-    "user": lambda header: say("students in {column}", column=header),
-    "problem": lambda header: say("problems in {column}", column=header),
-}
 
 
 def _header(table: Table, name: str | None) -> str | None:
@@ -132,11 +129,9 @@ def _hidden_verdicts(table: Table, entries: Entries) -> str | None:
     """A column of a few codes, of which some end a student's attempts at a problem and others do not."""
     for header in spare_columns(table, entries.reading.columns.values()):
         if 1 < spread_sample(table.cells[header]).nunique() <= _MOST_CODES:
-            codes = verdicts_in(table.cells[header])
-            counts = codes.value_counts()
-            shares = finality(entries._replace(verdicts=codes))
-            shares = shares[counts[shares.index] >= max(_ENOUGH_ROWS, len(codes) / 20)]
-            if shares.max() - shares.min() > 0.3:
+            coded = entries._replace(verdicts=verdicts_in(table.cells[header]))
+            shares = finality(coded, fewest=int(np.clip(len(entries.rows) / 20, 10, 1_000)))
+            if shares.max() - shares.min() > TELLING_GAP:
                 return header
     return None
 

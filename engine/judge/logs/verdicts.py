@@ -15,7 +15,10 @@ from engine.tables.systems import code_word
 from engine.tables.words import pattern, plain, words
 from engine.wording import quoted, say, say_count
 
+TELLING_GAP = 0.3
+"""A difference in `finality` that sets the verdict of a solve apart."""
 _FREQUENT = 0.02
+_SAMPLE = 100_000
 _MOST_CHOICES = 200
 
 
@@ -33,13 +36,19 @@ def meaning(verdict: str, loosely: bool = True) -> bool | None:
     return None
 
 
-def meanings(verdicts: pd.Categorical, header: str, system: Mapping[str, Any]) -> dict[str, bool | None]:
-    """What the commonest verdicts mean. A number means something only in a known system's own column, or as a flag."""
-    found, codes = list(_counts(verdicts).index), []
-    if plain(header) == plain(system.get("columns", {}).get("verdict", "")):
-        codes = system.get("accepted", [])
-    if plain(header) in words("solved_flags") and set(map(_key, found)) <= {"0", "1"}:
+def meanings(entries: Entries, system: Mapping[str, Any]) -> dict[str, bool | None]:
+    """What the commonest verdicts mean. A number has a meaning only as a flag, or in a known system's own column."""
+    if entries.verdicts is None:
+        return {}
+    found, header = list(_counts(entries.verdicts).index), plain(entries.reading.columns["verdict"])
+    codes = []
+    if header in words("solved_flags") and set(map(_key, found)) <= {"0", "1"}:
         codes = ["1"]
+    elif "accepted" in system and header == plain(system["columns"]["verdict"]):
+        shares = finality(entries, fewest=20)
+        theirs = shares[[_key(each) in system["accepted"] for each in shares.index]]
+        # Another judge may use the same headers, and end its attempts with another code.
+        codes = [] if shares.max() - theirs.max() > TELLING_GAP else system["accepted"]
     return {each: _key(each) in codes if codes and _is_number(each) else meaning(each) for each in found}
 
 
@@ -48,56 +57,72 @@ def solved(
     known: Mapping[str, bool | None],
     accepted: Collection[object] | None,
     labels: Mapping[str, str] | None = None,
-    likeliest: list[str] | None = None,
 ) -> np.ndarray:
-    """Which entries are solves. It asks if a frequent verdict is not `known`, and records the decision."""
-    if entries.verdicts is None:
+    """Which entries are solves, by the verdicts that the user `accepted` or else by those that are `known`."""
+    verdicts = entries.verdicts
+    if verdicts is None:
         if accepted is not None:
             raise InputError(say("accepted cannot apply, for the log has no verdicts."), culprit=("accepted",))
         return np.ones(len(entries.users), bool)
-    counts = _counts(entries.verdicts[entries.rows])
-    label_of = {each: (labels or {}).get(each, each) for each in entries.verdicts.categories}
-    choices = {each: say("{verdict} ({rows:,})", verdict=label_of[each], rows=rows) for each, rows in counts.items()}
+    counts, labels = _counts(verdicts[entries.rows]), labels or {}
+    choices = {
+        each: say("{verdict} ({rows:,})", verdict=labels.get(each, each), rows=rows) for each, rows in counts.items()
+    }
     question = Question("accepted", say("Verdicts that mean solved"), choices, several=True)
-    if accepted is not None:
-        chosen = _given(accepted, entries.verdicts, question)
-    else:
-        chosen = [each for each in counts.index if known.get(each)]
-        unknown = counts[[known.get(each) is None for each in counts.index]]
-        if unknown.sum() > _FREQUENT * counts.sum() or (len(unknown) and not chosen):
-            guess = [each for each in likeliest or () if each in choices] or [
-                *chosen,
-                *_ending_attempts(entries, unknown, alone=not chosen),
-            ]
-            listed = ", ".join(f"{quoted([label_of[each]])} ({rows:,})" for each, rows in unknown.head(30).items())
-            message = say(
-                "These verdicts are not known: {verdicts}. Say which mean solved, with the option accepted.",
-                verdicts=listed,
-            )
-            raise InputError(message, replace(question, likeliest=guess))
-        if len(unknown):
-            entries.reading.notes.append(_unknown_note(int(unknown.sum())))
-        if not chosen:
-            message = say("No submission was accepted, so there is no solve. Check the verdicts, or use a longer log.")
-            raise InputError(message, question if choices else None)
-    summary = say("solved means {verdicts}", verdicts=quoted([label_of[each] for each in chosen], 3))
+    chosen = _evident(entries, known, counts, question) if accepted is None else _given(accepted, verdicts, question)
+    summary = say("solved means {verdicts}", verdicts=quoted([labels.get(each, each) for each in chosen], 3))
     entries.reading.decide(question, chosen, summary)
-    return entries.verdicts.isin(chosen)
+    return verdicts.isin(chosen)
 
 
-def finality(entries: Entries) -> pd.Series:
-    """For each verdict, the share of its submissions after which the student left the problem alone."""
+def _evident(entries: Entries, known: Mapping[str, bool | None], counts: pd.Series, question: Question) -> list[str]:
+    """The verdicts that are known to mean solved. It asks if a frequent one may mean that too."""
+    chosen = [each for each in counts.index if known.get(each)]
+    unknown = counts[[known.get(each) is None for each in counts.index]]
+    doubtful = unknown.drop(_mended(entries, chosen), errors="ignore") if len(unknown) else unknown
+    if doubtful.sum() > _FREQUENT * counts[chosen].sum():
+        shares = finality(entries).reindex(doubtful.index[doubtful >= doubtful.max() / 10]).fillna(0)
+        likeliest = [*chosen, *shares.index[shares > 0.7]] if chosen else [shares.idxmax()]
+        message = say(
+            "It is not known whether these mean solved: {verdicts}. Say which do, with the option accepted.",
+            verdicts=quoted([question.choices[each] for each in doubtful.index], 30),
+        )
+        raise InputError(message, replace(question, likeliest=likeliest))
+    if not chosen:
+        message = say("No submission was accepted, so there is no solve. Check the verdicts, or use a longer log.")
+        raise InputError(message, question if question.choices else None)
+    if len(unknown):
+        entries.reading.notes.append(_unknown_note(int(unknown.sum())))
+    return chosen
+
+
+def _attempts(entries: Entries) -> pd.DataFrame:
+    """The submissions of enough students to judge by, oldest first, with a number for each student and problem."""
     assert entries.verdicts is not None
-    rows = entries.rows[oldest_first(entries.times[entries.rows], np.ones(len(entries.rows), bool))]
-    pairs = entries.users.codes[rows].astype(np.int64) * (len(entries.problems.categories) + 1)
-    is_last = ~pd.Index(pairs + entries.problems.codes[rows]).duplicated(keep="last")
-    return pd.Series(is_last).groupby(entries.verdicts[rows], observed=True).mean()
+    is_sampled = entries.users.codes[entries.rows].astype(int) % (len(entries.rows) // _SAMPLE + 1) == 0
+    rows = entries.rows[oldest_first(entries.times[entries.rows], is_sampled)]
+    pairs = (
+        entries.users.codes[rows].astype(int) * (len(entries.problems.categories) + 1) + entries.problems.codes[rows]
+    )
+    return pd.DataFrame({"pair": pairs, "verdict": entries.verdicts[rows]})
 
 
-def _ending_attempts(entries: Entries, unknown: pd.Series, alone: bool) -> list[str]:
-    """Students stop once they have solved a problem, which gives a solve's verdict away."""
-    shares = finality(entries).reindex(unknown.index[unknown >= unknown.max() / 10])
-    return [shares.idxmax()] if alone else list(shares.index[shares > 0.7])
+def finality(entries: Entries, fewest: int = 1) -> pd.Series:
+    """For each verdict, the share of its submissions that were a student's last at the problem.
+
+    Students stop once they have solved a problem, which gives the verdict of a solve away.
+    """
+    attempts = _attempts(entries)
+    by_verdict = (~attempts["pair"].duplicated(keep="last")).groupby(attempts["verdict"], observed=True)
+    return by_verdict.mean()[by_verdict.size() >= fewest]
+
+
+def _mended(entries: Entries, accepted: list[str]) -> pd.Index:
+    """The verdicts that mostly fall on problems which the student also got accepted, as failed attempts do."""
+    attempts = _attempts(entries)
+    is_solved = attempts["pair"].isin(attempts.loc[attempts["verdict"].isin(accepted), "pair"])
+    shares = is_solved.groupby(attempts["verdict"], observed=True).mean()
+    return shares.index[shares > 0.5]
 
 
 def _given(accepted: Collection[object], verdicts: pd.Categorical, question: Question) -> list[str]:
