@@ -125,7 +125,9 @@ def _holds_amounts(name: str, cells: pd.Series) -> bool:
         return not (on_short_scale or words.str.contains(r"\d").sum() > len(cells) / 50)
     if len(counts) > min(60, len(cells) / 5) or (counts.index % 1 != 0).any():
         return True
-    return not (says(name, "codes") or names_things(name) or is_coded(cells) or _are_scattered(name, counts))
+    return not (
+        says(name, "codes") or names_things(name) or is_coded(cells.drop_duplicates()) or _are_scattered(name, counts)
+    )
 
 
 def _are_scattered(name: str, counts: pd.Series) -> bool:

@@ -78,7 +78,7 @@ def outcome_of(cells: pd.DataFrame, column: str, grading: Grading, reading: Read
 def _from_marks(cells: pd.DataFrame, column: str, scores: pd.Series, grading: Grading, reading: Reading) -> Outcome:
     by_word = failed_by_word(result_words(cells[column][scores.isna()])).reindex(scores.index)
     scores, out_of = _on_one_scale(cells, column, scores, reading)
-    said = verdicts(cells, [column]) if grading.pass_mark is None or grading.lower_is_better is None else []
+    said = verdicts(cells.drop(columns=column)) if grading.pass_mark is None or grading.lower_is_better is None else []
     gap = next(filter(None, (gap_between(scores, each) for each in said if each.is_named or len(scores) >= 20)), None)
     downwards = grading.lower_is_better
     if downwards is None:

@@ -126,7 +126,7 @@ def _labels_people(cells: pd.Series, values: pd.Series, people: np.ndarray) -> b
 
 
 def _numbers_people(header: str, cells: pd.Series, values: pd.Series, people: np.ndarray) -> bool:
-    if says(header, "row_number") or names_things(header) or is_coded(cells):
+    if says(header, "row_number") or names_things(header) or is_coded(cells.drop_duplicates()):
         return _tells_apart(values, people, 0.2)
     if (values.dropna() % 1 != 0).any() or says(header, "rank"):
         return False

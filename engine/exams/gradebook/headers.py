@@ -31,18 +31,23 @@ def unadorned(header: str) -> str:
     return _ADORNMENT.sub("", header)
 
 
+def _forms(header: str) -> set[str]:
+    return {spelled(form) for form in {header, unadorned(header)}} - {""}
+
+
 def place_in(kind: str, header: str) -> int | None:
-    """Which entry of a kind a header first matches, with or without its brackets and numbering."""
-    forms = {spelled(header), spelled(unadorned(header))} - {""}
+    """Which entry of a kind a header first matches."""
+    forms = _forms(header)
     return next((place for place, entry in enumerate(_KINDS[kind]) if any(map(entry.search, forms))), None)
 
 
 def says(header: str, *kinds: str) -> bool:
-    """
+    """Whether a header is of any of these kinds, with or without its brackets and numbering.
+
     >>> says("Course total (Real)", "overall"), says("Total absences", "overall")
     (True, False)
     """
-    return any(place_in(kind, header) is not None for kind in kinds)
+    return any(entry.search(form) for form in _forms(header) for kind in kinds for entry in _KINDS[kind])
 
 
 def stated_maximum(header: str) -> float | None:

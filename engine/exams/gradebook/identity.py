@@ -108,17 +108,20 @@ def class_column(cells: pd.DataFrame, origin: str | None = None) -> str | None:
 
 def _mostly(cells: pd.Series, kind: str, share: float = 0.8) -> bool:
     """Whether most of the different cells are written in some way."""
-    values = text(cells.drop_duplicates()).dropna()
-    values = values if len(values) <= 500 else values.sort_values().iloc[:: len(values) // 250]
+    values = cells.dropna().drop_duplicates().astype("str").sort_values()
+    values = text(values.iloc[:: 1 + len(values) // 300]).dropna()
     return len(values) > 0 and np.mean([bool(pattern(kind).fullmatch(value)) for value in values]) >= share
 
 
 def holds_ids(cells: pd.Series) -> bool:
     """Whether cells are written like student numbers or email addresses."""
+    cells = cells.dropna().drop_duplicates()
+    if len(cells) < _FEWEST_PEOPLE or cells.astype("str").str.len().max() < 3:
+        return False
     if (values := amounts(cells, share=0.9)) is None:
-        return cells.nunique() >= _FEWEST_PEOPLE and _mostly(cells, "id_cell")
+        return _mostly(cells, "id_cell")
     whole = values.dropna()
-    if (whole % 1 != 0).any() or whole.nunique() < _FEWEST_PEOPLE:
+    if (whole % 1 != 0).any():
         return False
     # Incomes are round and vary in length; numbers that were given out in turn are neither.
     return is_coded(cells) or (1e4 <= whole.min() > whole.max() / 2 and (whole % 10 == 0).mean() < 0.5)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from engine.exams.gradebook.headers import says, spelled, stated_maximum
 from engine.tables.columns import answers, by_value, is_numeric, numbers, present, text
@@ -16,11 +17,14 @@ _LETTER, _FAILING_LETTER = pattern("letter_grade"), pattern("failing_letter")
 
 def amounts(cells: pd.Series, share: float = 0.5) -> pd.Series | None:
     """A column's numbers, if at least this share of what it holds are numbers."""
-    if not is_numeric(cells, share=share / 3):
+    if is_numeric_dtype(cells) or cells.dtype == "category":
+        return numbers(cells) if is_numeric(cells) else None
+    codes, distinct = pd.factorize(cells)
+    if not distinct[:: 1 + len(distinct) // 1000].astype("str").str.contains(r"\d|[０-９]").any():
         return None
-    values = numbers(cells)
+    values = pd.Series(np.append(numbers(pd.Series(distinct)), np.nan)[codes], cells.index, name=cells.name)
     others = len(present(cells[values.isna()])) if values.hasnans else 0
-    return values if values.count() >= share * (values.count() + others) else None
+    return values if values.count() >= max(1, share * (values.count() + others)) else None
 
 
 def marks_in(cells: pd.Series) -> pd.Series | None:
@@ -28,9 +32,11 @@ def marks_in(cells: pd.Series) -> pd.Series | None:
     cells = cells.astype("str") if cells.dtype == "category" else cells
     if (values := amounts(cells, share=0.1)) is None:
         return None
-    others = result_words(cells[values.isna()]).dropna()
+    others = result_words(cells[values.isna()]).dropna() if values.hasnans else None
+    if others is not None and failed_by_word(others).isna().sum() > values.count():
+        return None
     # A formula that shows 60 may be stored as 59.99999999999999.
-    return values.round(9) if values.count() >= (failed_by_word(others).isna()).sum() else None
+    return values.round(9)
 
 
 def is_flag(values: pd.Series) -> bool:

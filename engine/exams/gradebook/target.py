@@ -10,11 +10,11 @@ from engine import limits
 from engine.errors import InputError, Question
 from engine.exams.gradebook.headers import place_in, says, spelled, stated_maximum
 from engine.exams.gradebook.identity import Identity, names_people
-from engine.exams.gradebook.marks import agreement, is_flag, marks_in
+from engine.exams.gradebook.marks import agreement, amounts, is_flag, marks_in
 from engine.exams.gradebook.sums import Sums
 from engine.exams.gradebook.verdicts import Verdict, gap_between, verdicts
 from engine.tables import Reading, Table
-from engine.tables.columns import is_coded, is_numeric, numbers
+from engine.tables.columns import is_coded, numbers
 from engine.tables.dates import dates_like
 from engine.tables.headers import candidates
 from engine.tables.kinds import kind_of, refusal
@@ -85,7 +85,7 @@ def _check_kind(table: Table, choices: list[str]) -> None:
         return
     marks = (marks_in(table.cells[header]) for header in choices if claim_of(header) >= Claim.THE_MARK)
     has_marks = any(each is not None and each.nunique() > _SHORT_SCALE for each in marks)
-    is_graded = any(each.is_named and each.tells_more_than_marks for each in verdicts(table.cells[choices], ()))
+    is_graded = any(each.is_named and each.tells_more_than_marks for each in verdicts(table.cells[choices]))
     if not is_graded and (not has_marks or candidates(table, "verdict")):
         message = say("Exams needs a mark or a result for each student, which {table} does not have.", table=table.name)
         raise refusal(table, "marks", message, _question(choices, choices[-1]) if choices else None)
@@ -95,8 +95,8 @@ def _possible_results(cells: pd.DataFrame, taken: Collection[str | None]) -> lis
     """The columns that hold marks or a few different answers, and name nobody."""
 
     def could_be(header: str) -> bool:
-        column = cells[header]
-        if is_numeric(column, share=0.3):
+        column = cells[header].drop_duplicates()
+        if amounts(column, share=0.3) is not None:
             return not (names_things(header) or says(header, "row_number") or is_coded(column))
         return 0 < column.nunique() <= 2 * limits.OUTCOMES.most and not dates_like(column)
 
@@ -119,7 +119,7 @@ def _find_result(table: Table, choices: list[str], in_words: bool | None) -> str
         )
     read = {header: marks_in(table.cells[header]) for header in choices}
     marks = pd.DataFrame({header: each for header, each in read.items() if each is not None}, table.cells.index)
-    said = verdicts(table.cells[choices], ())
+    said = verdicts(table.cells[choices])
     marks = marks.drop(columns=[each.column for each in said], errors="ignore")
     varied = [header for header in choices if table.cells[header].nunique() > 1] or choices
     leaders, is_clear = _leading_marks(marks.loc[:, marks.columns.isin(varied)], varied)

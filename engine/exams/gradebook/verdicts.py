@@ -1,6 +1,5 @@
 """The file's own word on who passed, and the pass mark that it implies."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +20,7 @@ from engine.exams.gradebook.marks import (
 )
 from engine.tables.words import plain, words
 
+_BAD = FAILS | WORRIES
 _LOW = words("result_low")
 
 
@@ -55,27 +55,31 @@ def worrying_words(results: pd.Index, header: str) -> list[str]:
         return [word for word, key in keys.items() if key in YES] if says(header, "failing") else []
     # A low mark is a worry, but a low risk is not.
     low = _LOW if says(header, "overall", "mark", "verdict", "label") else frozenset()
-    return [word for word, key in keys.items() if key in FAILS | WORRIES | low and (len(key) > 1 or not key.isascii())]
+    return [word for word, key in keys.items() if key in _BAD | low and (len(key) > 1 or not key.isascii())]
 
 
-def verdicts(cells: pd.DataFrame, taken: Collection[str]) -> list[Verdict]:
+def verdicts(cells: pd.DataFrame) -> list[Verdict]:
     """The columns that could be the result in words: those named so first, then from the right."""
     found = []
     for header in reversed(cells.columns):
-        column = cells[header]
-        if header in taken or column.head(500).nunique() > 2 * limits.OUTCOMES.most or says(header, "earlier"):
-            continue
-        is_named = says(header, "verdict", "overall", "mark")
-        if (column.dtype.kind in "iuf" and not is_named) or _are_marks(column):
+        column, is_named = cells[header], says(header, "verdict", "overall", "mark")
+        if not (is_named or _mentions_failing(column)) or says(header, "earlier") or _are_marks(column):
             continue
         results = result_words(column)
         worrying = worrying_words(results.cat.categories, header)
         # Yes and no, or letters, could be about anything.
-        speaks = any(plain(word) in FAILS | WORRIES and len(word) > 1 for word in worrying)
+        speaks = any(plain(word) in _BAD and len(word) > 1 for word in worrying)
         is_named = is_named or (speaks and says(header, "label"))
         if 0 < len(results.cat.categories) <= limits.OUTCOMES.most and (is_named or speaks):
             found.append(Verdict(header, results, worrying, is_named))
     return sorted(found, key=lambda each: (not each.is_named, not each.worrying, each.is_letters))
+
+
+def _mentions_failing(cells: pd.Series) -> bool:
+    values = () if cells.dtype.kind in "iuf" else cells.unique()
+    return len(values) <= 2 * limits.OUTCOMES.most and any(
+        len(word) > 1 and word in _BAD for word in map(plain, values)
+    )
 
 
 def _are_marks(cells: pd.Series) -> bool:
