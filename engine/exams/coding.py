@@ -21,6 +21,8 @@ from engine.wording import quoted, say
 ENOUGH_TO_JUDGE = 20
 """Among fewer students, columns may agree or differ by chance."""
 
+MOST_ANSWERS = 200
+
 _SEPARATORS = vocabulary("marks")["separators"]
 _TICKS = pd.Index(["no", "yes"], dtype="str")
 _MOST_CHOICES, _FEWEST_WHO_CHOSE = 30, 3
@@ -123,7 +125,7 @@ def _holds_amounts(name: str, cells: pd.Series) -> bool:
         # "absent" among marks is a blank, but "3+" or "none" on a short scale is an answer.
         on_short_scale = len(counts) <= 8 and len(cells) >= ENOUGH_TO_JUDGE
         return not (on_short_scale or words.str.contains(r"\d").sum() > len(cells) / 50)
-    if len(counts) > min(60, len(cells) / 5) or (counts.index % 1 != 0).any():
+    if len(counts) > min(MOST_ANSWERS if says(name, "codes") else 60, len(cells) / 5) or (counts.index % 1 != 0).any():
         return True
     return not (
         says(name, "codes") or names_things(name) or is_coded(cells.drop_duplicates()) or _are_scattered(name, counts)
@@ -138,7 +140,9 @@ def _are_scattered(name: str, counts: pd.Series) -> bool:
     steps = (values - values.min()) // np.gcd.reduce(values - values.min())
     beside = np.maximum(*(pd.Series(held, steps).reindex(steps + side, fill_value=0).to_numpy() for side in (-1, 1)))
     is_odd = (values % 5 != 0) & (steps > 0) & (steps < steps.max())
-    is_sparse = len(steps) < 0.4 * steps.max() and np.count_nonzero(is_odd & (beside == 0) & (held >= 5)) >= 2
+    order = np.argsort(steps)
+    gaps, jumps = np.diff(steps[order]), np.abs(np.diff(np.log(held[order])))
+    is_sparse = len(steps) < 0.4 * steps.max() and gaps.max() >= 6 * np.median(gaps) and jumps.mean() > 1
     has_spike = (is_odd & (held >= 50 * np.maximum(beside, 1))).any()
     return bool((is_sparse or has_spike) and np.mean(values % 5 == 0) < 0.5)
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from engine.errors import InputError, blamed_on
 from engine.exams.coding import Factor
-from engine.exams.gradebook.identity import people_of
 from engine.exams.gradebook.marks import FAIL, PASS
+from engine.exams.gradebook.people import people_of
 from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
 from engine.exams.gradebook.rows import choose_course, headline, in_one_course, one_attempt_each
 from engine.exams.gradebook.survey import Join

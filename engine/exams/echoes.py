@@ -91,10 +91,13 @@ def _parts_by_name(values: pd.DataFrame, whole: str, scores: pd.Series | None, a
     items = [name for name in values if _GRADEBOOK_ITEM.search(name) and not says(name, "earlier")]
     if adds_up:
         return items
-    kinds = ("final_exam", "coursework", "question", "subject") if says(whole, "summed") else ("final_exam",)
-    named = [name for name in values if says(name, *kinds) and not says(name, "earlier", "not_a_mark", "grade_points")]
-    marks = values[named].select_dtypes("number")
-    return items + [name for name in marks if scores is None or agreement(marks[name], scores) > 0.2]
+    named = [name for name in values if says(name, "final_exam", "coursework", "question", "subject")]
+    marks = values[[name for name in named if not says(name, "earlier", "not_a_mark", "grade_points")]]
+    marks = marks.select_dtypes("number")
+    # A "final grade" may be one exam's. It is a total if its header says so, or the other marks all but settle it.
+    settle_it = scores is not None and marks.shape[1] > 1 and agreement(marks.rank().mean(axis="columns"), scores) > 0.9
+    names = [name for name in marks if settle_it or says(whole, "summed") or says(name, "final_exam")]
+    return items + [name for name in names if scores is None or agreement(marks[name], scores) > 0.2]
 
 
 def _decide_together(amounts: pd.DataFrame, outcome: Outcome) -> list[str]:

@@ -129,9 +129,8 @@ def _pass_mark_question(scores: pd.Series, usual: float, downwards: bool) -> Que
         return float((scores > mark if downwards else scores < mark).sum() / scores.count())
 
     marks = [float(each) for each in (usual, *scores.quantile([0.25, 0.5, 0.75], "higher"))]
-    marks = [mark for mark in marks if 0 < share_failing(mark) < 1] or [
-        float(scores.min() if downwards else scores.max())
-    ]
+    best = float(scores.min() if downwards else scores.max())
+    marks = [mark for mark in marks if 0 < share_failing(mark) < 1] or [best]
     likeliest = next((mark for mark in marks if share_failing(mark) < 0.7), marks[0])
     choices = {mark: number_text(mark) for mark in sorted(marks)}
     return Question("pass_mark", say("Pass mark"), choices, likeliest=likeliest, any_number=True)
@@ -142,7 +141,7 @@ def _failed(
 ) -> pd.Series:
     """1 for each student who failed and 0 for each who passed. There must be some of both."""
     marks = {"column": quoted([scores.name]), "low": number_text(scores.min()), "high": number_text(scores.max())}
-    if scores.nunique() < 2 and not by_word.count():
+    if scores.nunique() < 2 and not (by_word == 1).any():
         raise _all_alike(str(scores.name))
     if pass_mark is None:
         message = say("The marks in {column} run from {low} to {high}. Give the pass mark.", **marks)

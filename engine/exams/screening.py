@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, blamed_on
-from engine.exams.coding import ENOUGH_TO_JUDGE, Factor, factors_for
+from engine.exams.coding import ENOUGH_TO_JUDGE, MOST_ANSWERS, Factor, factors_for
 from engine.exams.echoes import PART, echoes
 from engine.exams.gradebook.headers import says
-from engine.exams.gradebook.identity import holds_ids, names_people
+from engine.exams.gradebook.people import holds_ids, names_people
 from engine.exams.gradebook.roll import Roll
 from engine.exams.outcome import Outcome
 from engine.tables import Reading, Reason, Table
@@ -28,7 +28,6 @@ _NAME = Reason("name", say("it is a name"))
 _IDENTIFIES = Reason("identifies", say("it identifies students, or is free text"))
 _ADDED = Reason("survey-tool", say("the survey tool added it"))
 _DATE = Reason("date", say("it is a date or time"))
-_MOST_ANSWERS = 200
 
 
 class Choices(NamedTuple):
@@ -50,7 +49,7 @@ class Screened(NamedTuple):
 
 def screen(roll: Roll, outcome: Outcome, people: np.ndarray, choices: Choices, reading: Reading) -> Screened:
     table = roll.table
-    factors = _factors(table, outcome.column, choices)
+    factors = _factors(roll, outcome.column, choices)
     values = pd.DataFrame(
         {name: each.read(table.cells[each.column]) for name, each in factors.items()}, table.cells.index
     )
@@ -72,8 +71,9 @@ def screen(roll: Roll, outcome: Outcome, people: np.ndarray, choices: Choices, r
     return Screened(used, values[list(used)], parts, reasons)
 
 
-def _factors(table: Table, result: str, choices: Choices) -> dict[str, Factor]:
-    found = {}
+def _factors(roll: Roll, result: str, choices: Choices) -> dict[str, Factor]:
+    table, group = roll.table, roll.identity.group
+    found = {group: factors_for(group, table.cells[group], True)} if group else {}
     for name, is_category in choices.categories.items():
         with blamed_on("categories", name):
             header = find_column(table, name)
@@ -97,7 +97,7 @@ def _unusable(factor: Factor, values: pd.Series, roll: Roll, people: np.ndarray)
         return _ADDED
     if factor.question:
         return None
-    if header in (roll.identity.occasion, roll.identity.group) and distinct <= _MOST_ANSWERS:
+    if header in (roll.identity.occasion, roll.identity.group) and distinct <= MOST_ANSWERS:
         return _IDENTIFIES if _tells_apart(values, people, 0.5) else None
     if not is_amount and names_people(header, cells):
         return _NAME
@@ -122,7 +122,7 @@ def _tells_apart(values: pd.Series, people: np.ndarray, share: float) -> bool:
 
 def _labels_people(cells: pd.Series, values: pd.Series, people: np.ndarray) -> bool:
     is_code = not says(str(cells.name), "course", "term", "class", "codes") and holds_ids(cells)
-    return values.nunique() > _MOST_ANSWERS or _tells_apart(values, people, 0.1 if is_code else 0.4)
+    return values.nunique() > MOST_ANSWERS or _tells_apart(values, people, 0.1 if is_code else 0.4)
 
 
 def _numbers_people(header: str, cells: pd.Series, values: pd.Series, people: np.ndarray) -> bool:
@@ -130,8 +130,10 @@ def _numbers_people(header: str, cells: pd.Series, values: pd.Series, people: np
         return _tells_apart(values, people, 0.2)
     if (values.dropna() % 1 != 0).any() or says(header, "rank"):
         return False
-    counts_rows = ENOUGH_TO_JUDGE <= values.nunique() == values.max() - values.min() + 1
-    return (counts_rows or holds_ids(cells)) and _tells_apart(values, people, 0.98)
+    # So many amounts in so narrow a range would not all differ.
+    distinct, span = values.nunique(), values.max() - values.min() + 1
+    counts_rows = distinct >= ENOUGH_TO_JUDGE and (distinct == span or distinct**2 > 30 * span)
+    return (counts_rows or holds_ids(cells)) and _tells_apart(values, people, 0.99)
 
 
 def _as_chosen(

@@ -10,7 +10,7 @@ import pandas as pd
 from engine.errors import InputError, Question, blamed_on
 from engine.exams.coding import Factor
 from engine.exams.cohort import Cohort
-from engine.exams.gradebook.identity import people_of
+from engine.exams.gradebook.people import people_of
 from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
 from engine.exams.gradebook.rows import a_row_each, headline
 from engine.tables import Reading, Sources, Table

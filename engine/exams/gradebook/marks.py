@@ -64,11 +64,15 @@ def result_words(cells: pd.Series) -> pd.Series:
     """Results as categories, missing for those who were absent."""
     results = sorted_answers(cells)
     absent = [word for word in results.cat.categories if plain(word) in _ABSENT]
-    return results if are_letters(results.cat.categories) else results.cat.remove_categories(absent)
+    # Among letters AB is a grade, and anywhere else an absence.
+    grades = [word for word in absent if _LETTER.fullmatch(word) and are_letters(results.cat.categories.drop(absent))]
+    return results.cat.remove_categories([word for word in absent if word not in grades])
 
 
 def are_letters(results: pd.Index) -> bool:
-    return len(results) > 0 and all(map(_LETTER.fullmatch, results))
+    """Whether results are letter grades, with perhaps a few others such as W. A lone A may stand for absent."""
+    letters = sum(map(bool, map(_LETTER.fullmatch, results)))
+    return letters >= 2 and letters >= 0.7 * len(results)
 
 
 def failing_words(results: pd.Index, header: str = "") -> list[str] | None:
@@ -86,8 +90,11 @@ def failing_words(results: pd.Index, header: str = "") -> list[str] | None:
 
 def failed_by_word(results: pd.Series) -> pd.Series:
     """1 for a word that fails, 0 for one that passes, and missing for any other."""
-    meaning = dict.fromkeys(PASSES, 0.0) | dict.fromkeys(FAILS, 1.0)
-    by_code = [meaning.get(plain(word), 0.0 if _LETTER.fullmatch(word) else np.nan) for word in results.cat.categories]
+    found = results.cat.categories
+    letters = [word for word in found if _LETTER.fullmatch(word)]
+    meaning = {plain(word): float(bool(_FAILING_LETTER.fullmatch(word))) for word in letters if len(letters) > 1}
+    meaning |= dict.fromkeys(PASSES, 0.0) | dict.fromkeys(FAILS, 1.0)
+    by_code = [meaning.get(plain(word), np.nan) for word in found]
     return pd.Series(np.append(by_code, np.nan)[results.cat.codes], results.index)
 
 

@@ -40,7 +40,8 @@ class Sums:
 
 
 def _parts(total: np.ndarray, others: pd.DataFrame) -> list[str]:
-    if len(total) < 2 + _SPARE_ROWS or not np.ptp(total):
+    # Where most have the same value, any steady column would seem to add up to it.
+    if len(total) < 2 + _SPARE_ROWS or np.unique(total, return_counts=True)[1].max() > 0.6 * len(total):
         return []
     slack = _rounding(total)
     cells = others.to_numpy()

@@ -9,8 +9,9 @@ import pandas as pd
 from engine import limits
 from engine.errors import InputError, Question
 from engine.exams.gradebook.headers import place_in, says, spelled, stated_maximum
-from engine.exams.gradebook.identity import Identity, names_people
+from engine.exams.gradebook.identity import Identity
 from engine.exams.gradebook.marks import agreement, amounts, is_flag, marks_in
+from engine.exams.gradebook.people import names_people
 from engine.exams.gradebook.sums import Sums
 from engine.exams.gradebook.verdicts import Verdict, gap_between, verdicts
 from engine.tables import Reading, Table
@@ -48,7 +49,10 @@ def claim_of(header: str) -> Claim:
 
 def choose_result(table: Table, identity: Identity, target: str | None, in_words: bool | None, reading: Reading) -> str:
     """The column that the user named, or else the one that the evidence points to."""
-    if target and (target == identity.student or names_people(target, table.cells[target])):
+    if target and (
+        target == identity.student
+        or (marks_in(table.cells[target]) is None and names_people(target, table.cells[target]))
+    ):
         message = say("{column} says who the students are, so it cannot be the result.", column=quoted([target]))
         raise InputError(message, culprit=("target",))
     choices = _possible_results(table.cells, [*identity.personal, identity.occasion, table.origin])
@@ -98,7 +102,9 @@ def _possible_results(cells: pd.DataFrame, taken: Collection[str | None]) -> lis
         column = cells[header].drop_duplicates()
         if amounts(column, share=0.3) is not None:
             return not (names_things(header) or says(header, "row_number") or is_coded(column))
-        return 0 < column.nunique() <= 2 * limits.OUTCOMES.most and not dates_like(column)
+        return 0 < column.nunique() <= 2 * limits.OUTCOMES.most and not (
+            dates_like(column) or names_people(header, cells[header])
+        )
 
     return [header for header in cells if header not in taken and could_be(header)]
 
@@ -135,7 +141,7 @@ def _find_result(table: Table, choices: list[str], in_words: bool | None) -> str
         return leaders[0]
     if len(varied) == 1 or (not leaders and says(varied[-1], "label")):
         return varied[-1]
-    likeliest = leaders[0] if leaders else [header for header in varied if header in marks or marks.empty][-1]
+    likeliest = [*varied, *(header for header in marks if marks[header].nunique() > _SHORT_SCALE), *leaders[:1]][-1]
     raise InputError(
         say(
             "It is not clear which column of {table} is the result. Choose it: the likeliest is {column}.",

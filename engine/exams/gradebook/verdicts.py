@@ -18,7 +18,7 @@ from engine.exams.gradebook.marks import (
     marks_in,
     result_words,
 )
-from engine.tables.words import plain, words
+from engine.tables.words import pattern, plain, words
 
 _BAD = FAILS | WORRIES
 _LOW = words("result_low")
@@ -50,6 +50,8 @@ def worrying_words(results: pd.Index, header: str) -> list[str]:
     """The results that are of concern, as far as their words and their header tell."""
     if failing := failing_words(results, header):
         return failing
+    if are_letters(results) and "f" in map(plain, results):
+        return [word for word in results if pattern("worrying_letter").fullmatch(word) or plain(word) in _BAD]
     keys = {word: plain(word) for word in results}
     if set(keys.values()) <= YES | NO:
         return [word for word, key in keys.items() if key in YES] if says(header, "failing") else []
