@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from engine.errors import InputError, Question, blamed_on
 from engine.tables.account import Decision
+from engine.tables.first_row import known_headers
 from engine.tables.grouping import like_groups, subjects_of
-from engine.tables.joins import Join, JoinOn, find_join
+from engine.tables.joins import ChanceMatch, Join, JoinOn, find_join
 from engine.tables.keys import Key, keys_of
 from engine.tables.kinds import KINDS, kind_of
-from engine.tables.layout import header_decision, known_headers
+from engine.tables.layout import header_decision, header_doubt
 from engine.tables.stacking import stacked
 from engine.tables.table import Book, Table
 from engine.tables.widening import Brought, widened, with_columns
@@ -147,8 +148,8 @@ def _join(ours: Table, theirs: Table, join_on: JoinOn | None, is_asked_for: bool
     is_given = theirs.file in (join_on or {})
     try:
         join = find_join(ours, theirs, join_on)
-    except InputError:
-        if is_given or (is_asked_for and not _holds_events(theirs)):
+    except InputError as error:
+        if is_given or (is_asked_for and not isinstance(error, ChanceMatch) and not _holds_events(theirs)):
             raise
         return None
     if join is None or is_given:
@@ -171,7 +172,7 @@ def _odd_one_out(whole: Combined) -> InputError:
     if len(odd) > len(rest):
         odd, rest = rest, odd
     message = say(
-        "{odd} does not belong with {rest}: it has other columns, and is not about the same people. Remove it.",
+        "Remove {odd}, which does not belong with {rest}: it has other columns, and no ids in common.",
         odd=together((table.name for table in odd), ", "),
         rest=together((table.name for table in rest[:8]), ", "),
     )
@@ -180,7 +181,7 @@ def _odd_one_out(whole: Combined) -> InputError:
 
 
 def _left_out(table: Table) -> str:
-    return say("{table} holds notes, statistics or another kind of table, and is left out.", table=table.name)
+    return say("Left out, as it holds notes, statistics or another kind of table: {table}.", table=table.name)
 
 
 def _of_files(whole: Table, tables: Sequence[Table], members: Sequence[Table], joins: Sequence[Join]) -> Table:
@@ -199,6 +200,8 @@ def _of_sheets(
     whole: Table, file: Table, book: Book, members: Sequence[Table], joins: Sequence[Join], notes: Sequence[str]
 ) -> Table:
     used = [name for name in book.names if any(name == member.sheet for member in members)]
+    if whole.sheet in book.doubts:
+        raise header_doubt(whole.cells.iloc[0].dropna(), book.doubts[whole.sheet], file.file)
     decisions = [header_decision(whole.header_row or 0, file.file)]
     if len(book.names) > 1:
         question = Question("sheet", say("Sheets"), {name: name for name in book.names}, several=True, file=file.file)

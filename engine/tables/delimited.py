@@ -2,69 +2,150 @@
 
 import csv
 import io
-import re
+from collections.abc import Iterable
 from itertools import islice
+from statistics import mode
+from typing import TYPE_CHECKING
 
-import clevercsv
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 from engine import limits
 from engine.errors import InputError
-from engine.tables.layout import TOP_ROWS, Records, find_header, records
+from engine.tables.dialect import Text, as_text
+from engine.tables.layout import TOP_ROWS, Rows, find_header
+from engine.tables.records import Records, records
+from engine.tables.strings import as_series
+from engine.wording import say
 
-_SEPARATOR_LINE = re.compile(rb'"?sep=([,;\t| ])"?[,;\t]*[\r\n]+', re.IGNORECASE)
-_UNEVEN = "has more cells than the header. Put quotes around cells that contain the separator."
+if TYPE_CHECKING:
+    from _csv import Reader
+
+_BLOCK = 16 * limits.MEGABYTE
 
 
 def read_delimited(data: bytes, header_row: int | None) -> Records:
-    if data[:200].lstrip().lower().startswith((b"<!doctype", b"<html", b"<?xml", b"<table")):
-        raise InputError("It is a web page or XML. Open it in a spreadsheet and save it as CSV or .xlsx.")
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    declared = _SEPARATOR_LINE.match(data)
-    data = data[declared.end() :] if declared else data
-    lines = data[: 4 * limits.MEGABYTE].decode(errors="ignore").split("\n")
-    separator = declared[1].decode() if declared else _separator(lines)
+    text = as_text(data)
+    top, line_ends = _top(text)
+    limits.COLUMNS.check(max(map(len, top)))
+    notes = []
+    if header_row in (None, 0) and _is_line_of_counts(top, text):
+        top[_first(top)] = []
+        notes.append(say("The first line gives the numbers of nodes and edges, and is no record."))
+    if header_row != 0 and _lacks_a_corner(top, text):
+        top[_first(top)].insert(0, "")
+    header = find_header(top, header_row)
+    width = max(1, len(header.names) or max(map(len, top[header.start :]), default=0))
+    usual = mode([len(row) for row in top[header.start :] if row] or [width])
+    skipped = line_ends[header.start - 1] if header.start else 0
+    return records(_cells(text, skipped, width, usual), header)._replace(notes=tuple(notes))
 
-    reader = csv.reader((line[:100_000] + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
+
+def _split(lines: Iterable[str], text: Text) -> "Reader":
+    return csv.reader(lines, delimiter=text.separator, quoting=csv.QUOTE_MINIMAL if text.is_quoted else csv.QUOTE_NONE)
+
+
+def _top(text: Text) -> tuple[Rows, list[int]]:
+    """The first rows, which may be of any length, and the line on which each ends."""
+    reader = _split((line[:100_000].decode(errors="ignore") for line in io.BytesIO(text.data)), text)
     try:
-        top = [(row, reader.line_num) for row in islice(reader, TOP_ROWS)]
+        rows = [(row, reader.line_num) for row in islice(reader, TOP_ROWS)]
     except csv.Error as error:
-        raise InputError("A cell is very long, or a quotation mark is never closed. Check the first rows.") from error
-    limits.COLUMNS.check(max(len(row) for row, _ in top))
-    header = find_header([row for row, _ in top], header_row)
-    width = max(1, len(header.names), *(len(row) for row, _ in top[header.start :]))
-    skipped = top[header.start - 1][1] if header.start else 0
+        raise _long_cell() from error
+    return [row for row, _ in rows], [line for _, line in rows]
 
-    stream = io.BytesIO(data)
+
+def _first(top: Rows) -> int:
+    return next((number for number, row in enumerate(top) if row), 0)
+
+
+def _is_line_of_counts(top: Rows, text: Text) -> bool:
+    """Some edge lists start with the number of nodes, that of edges, or both."""
+    first, *below = [[cell for cell in row if cell.strip()] for row in top[_first(top) :] if row] or [[]]
+    if not (below and 0 < len(first) <= 3 and all(cell.strip().isdecimal() and len(cell) < 10 for cell in first)):
+        return False
+    if len(first) < min(map(len, below)) and len(first) < 3:
+        return True
+    edges = text.data.strip().count(b"\n")
+    return 2 <= len(below[0]) <= 3 and int(first[-1]) == edges > 3 and (len(first) == 2 or first[0] == first[1])
+
+
+def _lacks_a_corner(top: Rows, text: Text) -> bool:
+    """R writes no header above the names of the rows."""
+    first, *below = [row for row in top[_first(top) :] if row] or [[]]
+    if len(below) < 2 or len(first) < 2 or any(len(row) != len(first) + 1 or not row[-1] for row in below):
+        return False
+    names = [row[0] for row in below]
+    are_numbered = names == [str(number + 1) for number in range(len(names))]
+    is_matrix = names[: len(first)] == first[: len(names)]
+    return is_matrix or (not first[-1].lstrip("-").isdecimal() and (are_numbered or text.separator == " "))
+
+
+def _cells(text: Text, skipped: int, width: int, usual: int) -> pd.DataFrame:
+    """The rows after some lines. Arrow reads those of the usual length, and hands the others over."""
+    most_rows = min(limits.ROWS.most, limits.CELLS.most // max(width, usual))
+    if text.data.count(b"\n") > most_rows + TOP_ROWS:
+        raise (limits.ROWS if most_rows == limits.ROWS.most else limits.CELLS).error()
+    stream = io.BytesIO(text.data)
     for _ in range(skipped):
         stream.readline()
-    body = _cells(stream, separator, width, data.count(b"\n"), skipped)
-    overflow = body.iloc[:, len(header.names) or width :].fillna("")
-    if overflow.size and (uneven := overflow.apply(lambda cells: cells.str.strip() != "").any(axis=1)).any():
-        raise InputError(f"Record {uneven.argmax() + 1} {_UNEVEN}")
-    return records(body, header)
-
-
-def _separator(lines: list[str]) -> str:
-    sample = [line[:2_000] for line in islice(filter(str.strip, lines), 40)]
-    # Spaces and commas also occur inside cells, so only marks found on many lines are candidates.
-    marks = [mark for mark in ",;\t|" if sum(mark in line for line in sample) >= len(sample) / 4]
-    if not marks:
-        return " " if sample and len(sample[-1].split()) >= 3 else ","
-    dialect = clevercsv.Sniffer().sniff("\n".join(sample), delimiters=marks) if len(marks) > 1 else None
-    return dialect.delimiter if dialect and dialect.delimiter else marks[0]
-
-
-def _cells(stream: io.BytesIO, separator: str, width: int, line_count: int, skipped: int) -> pd.DataFrame:
-    most_rows = min(limits.ROWS.most, limits.CELLS.most // width)
-    if line_count > most_rows + TOP_ROWS:
-        raise (limits.ROWS if most_rows == limits.ROWS.most else limits.CELLS).error()
+    even, uneven = _parsed(pa.py_buffer(text.data).slice(stream.tell()), text, usual)
+    cells = pd.DataFrame({place: as_series(column) for place, column in enumerate(even.columns)})
     try:
-        return pd.read_csv(
-            stream, sep=separator, names=range(width), dtype="str", na_filter=False, skipinitialspace=True
+        rows = [next(_split([row], text), []) for row in uneven.values()]
+    except csv.Error as error:
+        raise _long_cell() from error
+    numbers = np.fromiter(uneven, int) - 1
+    cells.index = pd.Index(np.delete(np.arange(len(cells) + len(numbers)), numbers))
+    spill = cells.iloc[:, width:].apply(lambda column: column.str.strip() != "")
+    too_long = [*cells.index[spill.any(axis="columns")][:1]] if usual > width else []
+    too_long += [number for number, row in zip(numbers, rows, strict=True) if "".join(row[width:]).strip()]
+    cells = cells.reindex(columns=range(width)).astype("str")
+    if rows:
+        fitted = [(row + [""] * width)[:width] for row in rows]
+        cells = pd.concat([cells, pd.DataFrame(fitted, numbers, dtype="str")]).sort_index()
+    if too_long:
+        breaks = sum(int(column.str.count("\n").sum()) for _, column in cells.iloc[: min(too_long)].items())
+        raise _too_many_cells(text.lines_before + skipped + int(min(too_long)) + breaks + 1)
+    return cells.reset_index(drop=True)
+
+
+def _parsed(data: pa.Buffer, text: Text, width: int) -> tuple[pa.Table, dict[int, str]]:
+    """The rows that have `width` cells; and the text of each other row by its number, counted from 1."""
+    uneven: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        uneven[row.number] = row.text
+        return "skip"
+
+    schema = pa.schema([(str(place), pa.large_string()) for place in range(width)])
+    if not data.size:
+        return schema.empty_table(), uneven
+    # Only with one thread does Arrow know the number of a row.
+    reading = pyarrow.csv.ReadOptions(use_threads=False, block_size=_BLOCK, column_names=schema.names)
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=text.separator,
+        quote_char=text.is_quoted and '"',
+        newlines_in_values=text.is_quoted,
+        ignore_empty_lines=False,
+        invalid_row_handler=set_aside,
+    )
+    try:
+        table = pyarrow.csv.read_csv(data, reading, parsing, pyarrow.csv.ConvertOptions(column_types=schema))
+    except pa.ArrowInvalid as error:
+        raise _long_cell() from error
+    return table.combine_chunks(), uneven
+
+
+def _long_cell() -> InputError:
+    return InputError(say("A cell is very long. Export it again without the columns that hold whole documents."))
+
+
+def _too_many_cells(line: int) -> InputError:
+    return InputError(
+        say(
+            "Line {line} has more cells than the header. Put quotes around cells that contain the separator.", line=line
         )
-    except pd.errors.ParserError as error:
-        if line := re.search(r"fields in line (\d+)", str(error)):
-            raise InputError(f"Line {int(line[1]) + skipped} {_UNEVEN}") from error
-        raise InputError("A quotation mark is never closed, or the file is cut off. Export it again.") from error
+    )

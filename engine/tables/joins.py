@@ -24,6 +24,10 @@ class NoMatch(InputError):
     """No column of one table has the values of a column of the other."""
 
 
+class ChanceMatch(InputError):
+    """The tables share only values that any two may share, so the user is asked for the key."""
+
+
 @dataclass(frozen=True, eq=False)
 class Join:
     """`rows` has their row for each of ours, or -1. `strangers` and `repeated` have a row of theirs for each key
@@ -134,21 +138,18 @@ def _no_match(ours: Table, theirs: Table, given: Mapping[str, str]) -> NoMatch:
 
 def _check_sure(ours: Table, theirs: Table, pairs: list[Pair], given: Mapping[str, str]) -> None:
     best = pairs[0]
-    rival = next((pair for pair in pairs[1:] if best.is_rivalled_by(pair)), None)
     tables = {"ours": ours.name, "theirs": theirs.name}
-    if rival:
-        side = "theirs" if rival.theirs.header != best.theirs.header else "ours"
-        message = say("{theirs} can be joined to {ours} in more than one way. Choose the key.", **tables)
-    elif best.trust <= Trust.CHANCE and "theirs" not in given:
-        side = "theirs"
+    if best.trust <= Trust.CHANCE and "theirs" not in given:
         message = say(
             "No column of {theirs} is sure to hold the ids of {ours}: the values that they share may be chance, "
             "or stand for different records. Choose the key.",
             **tables,
         )
-    else:
-        return
-    raise InputError(message, _question(side, ours, theirs, getattr(best, side).header))
+        raise ChanceMatch(message, _question("theirs", ours, theirs, best.theirs.header))
+    if rival := next((pair for pair in pairs[1:] if best.is_rivalled_by(pair)), None):
+        side = "theirs" if rival.theirs.header != best.theirs.header else "ours"
+        message = say("There is more than one way to join {theirs} to {ours}. Choose the key.", **tables)
+        raise InputError(message, _question(side, ours, theirs, getattr(best, side).header))
 
 
 def _joined(ours: Table, theirs: Table, pair: Pair, order: np.ndarray | None) -> Join:

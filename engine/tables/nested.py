@@ -9,8 +9,13 @@ import pandas as pd
 
 from engine import limits
 from engine.errors import InputError
-from engine.tables.layout import TOP_ROWS, Header, Records, find_header, records
+from engine.tables.layout import TOP_ROWS, Header, find_header
+from engine.tables.records import Records, records
+from engine.tables.words import ROLE_HEADERS, plain, words
+from engine.wording import say
 
+_REPLY_LISTS = words("reply_lists")
+_PEOPLE = frozenset(ROLE_HEADERS["user"] + ROLE_HEADERS["reader"])
 _LIST_ITEMS = 3
 """How many objects of a list inside a record become columns."""
 
@@ -19,26 +24,57 @@ def looks_like_json(data: bytes) -> bool:
     return bool(re.match(rb'\s*(//.*\s*)*(\{\s*["}]|\[\s*[\[\]{"\d])', data[:1000]))
 
 
-def read_json(data: bytes) -> Records:
+def read_json(data: bytes, header_row: int | None) -> list[Records]:
+    """The records of each reply in the file."""
     limits.JSON_MEGABYTES.check(len(data) / limits.MEGABYTE)
     documents = _documents(data.decode(errors="replace"))
-    rows = max(_lists(documents, 0), key=len, default=[])
-    if len(documents) == 1 and rows is documents:
-        rows = _columns_as_rows(documents[0])
-    if not rows:
-        raise InputError("The JSON holds no list of records. Export the records themselves.")
-    if isinstance(rows[0], list):
+    replies = documents[0] if len(documents) == 1 and isinstance(documents[0], list) else documents
+    if len(replies) > 1 and all(_is_reply(reply) for reply in replies):
+        found = [_records(_longest_list(reply), reply, header_row) for reply in replies]
+    else:
+        rows = _longest_list(documents)
+        if len(documents) == 1 and rows is documents:
+            rows = _columns_as_rows(documents[0])
+        found = [_records(rows, documents[0] if len(documents) == 1 else None, header_row)]
+    if all(each.cells.columns.empty for each in found):
+        raise InputError(say("The JSON holds no list of records. Export the records themselves."))
+    return found
+
+
+def _is_reply(value: Any) -> bool:
+    """Whether it wraps a list of records. A record may hold such a list too, but names a person beside it."""
+    if isinstance(value, list):
+        return all(isinstance(row, dict) for row in value)
+    if not isinstance(value, dict) or any(plain(key) in _PEOPLE for key in value):
+        return False
+    return any(plain(key) in _REPLY_LISTS and _is_reply(inner) for key, inner in value.items())
+
+
+def _longest_list(value: Any) -> list[Any]:
+    return max(_lists(value, 0), key=len, default=[])
+
+
+def _records(rows: list[Any], reply: Any, header_row: int | None) -> Records:
+    if rows and isinstance(rows[0], list):
         grid = [[_text(cell) for cell in row] for row in rows]
         limits.CELLS.check(len(grid) * max(map(len, grid)))
-        header = find_header(grid[:TOP_ROWS], None)
-        found = records(pd.DataFrame(grid[header.start :], dtype="str"), header)
-    else:
-        flat = [dict(_flattened(row, "", 0)) for row in rows]
-        names = list(dict.fromkeys(name for row in flat for name in row))
-        limits.COLUMNS.check(len(names))
-        limits.CELLS.check(len(names) * len(flat))
-        found = records(pd.DataFrame(flat, columns=names, dtype="str"), Header(0, names))
-    return found._replace(header_row=None)
+        header = find_header(grid[:TOP_ROWS], header_row)
+        return records(pd.DataFrame(grid[header.start :], dtype="str"), header)
+    flat = [dict(_flattened(row, "", 0)) for row in rows]
+    names = list(dict.fromkeys(name for row in flat for name in row))
+    limits.COLUMNS.check(len(names))
+    limits.CELLS.check(len(names) * len(flat))
+    found = records(pd.DataFrame(flat, columns=names, dtype="str"), Header(0, names, []))
+    return found._replace(header_row=None, envelope=dict(_scalars(reply, "", 2)))
+
+
+def _scalars(value: Any, path: str, levels: int) -> Iterator[tuple[str, str]]:
+    """What stands outside every list, down to a few levels."""
+    for key, inner in value.items() if isinstance(value, dict) else ():
+        if isinstance(inner, dict) and levels and not key.isdecimal():
+            yield from _scalars(inner, f"{path}{key}.", levels - 1)
+        elif not isinstance(inner, dict | list) and not key.isdecimal():
+            yield path + key, _text(inner)
 
 
 def _documents(text: str) -> list[Any]:
@@ -54,8 +90,12 @@ def _documents(text: str) -> list[Any]:
         raise limits.JSON_DEPTH.error() from error
     except json.JSONDecodeError as error:
         raise InputError(
-            f"The JSON is broken at line {error.lineno}, column {error.colno}: it may be cut off, "
-            "or hold a comment or a stray comma. Export it again."
+            say(
+                "The JSON is broken at line {line}, column {column}: it may be cut off, "
+                "or hold a comment or a stray comma. Export it again.",
+                line=error.lineno,
+                column=error.colno,
+            )
         ) from error
     return documents
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from engine.lazy import cached_property
 from engine.tables.columns import by_value, is_numeric, numbers
@@ -69,9 +70,26 @@ class _Comparison:
     def are_events(self) -> bool:
         return "repeats" in KINDS.get(kind_of(self.stack) or "", {})
 
+    @cached_property
+    def _neighbours(self) -> list[set[int]]:
+        """For each part, the others that could have one of its rows. Most often there are none."""
+        common = tuple(header for header in self.keys if all(header in part for part in self.parts))
+        places = range(len(self.parts))
+        if not common:
+            return [set(places) - {part} for part in places]
+        rows = [pd.unique(self._rows(part, common)) for part in places]
+        owners = pd.DataFrame({"row": np.concatenate(rows), "part": np.repeat(places, list(map(len, rows)))})
+        owners = owners[owners["row"].duplicated(keep=False)]
+        has_row = csr_array(
+            (np.ones(len(owners), bool), (owners["part"], pd.factorize(owners["row"])[0])),
+            (len(places), len(owners) + 1),
+        )
+        shares_a_row = (has_row @ has_row.T).toarray()
+        return [set(np.flatnonzero(shares_a_row[part]).tolist()) - {part} for part in places]
+
     def found_among(self, part: int, others: Sequence[int]) -> np.ndarray:
         found = np.zeros(len(self.parts[part]), dtype=bool)
-        for other in others:
+        for other in self._neighbours[part].intersection(others):
             found |= self._found_in(part, other)
         return found
 
@@ -79,7 +97,9 @@ class _Comparison:
         """How many of a part's repeats have no exact copy."""
         if not repeats.any():
             return 0
-        copied = [self._equal(part, other, self._shared(part, other)) for other in needed if other != part]
+        copied = [
+            self._equal(part, other, self._shared(part, other)) for other in self._neighbours[part].intersection(needed)
+        ]
         return int(np.count_nonzero(repeats & ~np.logical_or.reduce(copied)))
 
     def _found_in(self, part: int, other: int) -> np.ndarray:

@@ -16,7 +16,7 @@ from engine.tables.files import read_file
 from engine.tables.joins import JoinOn
 from engine.tables.layout import unique_names
 from engine.tables.table import Table
-from engine.wording import quoted, say, together
+from engine.wording import quoted, say
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | pd.DataFrame | Table
 Sources: TypeAlias = Source | Sequence[Source]
@@ -100,7 +100,7 @@ def _opened(
             cells = source.set_axis(unique_names(source.columns), axis="columns")
             table = replace(blank, cells=cells.reset_index(drop=True))
         else:
-            table = _read(
+            table = read_file(
                 source, replace(blank, name=say("the file")) if is_anonymous else blank, sheets, encoding, header_row
             )
         tables.append(_checked(combine_sheets(table, table.book, join_on) if table.book else table))
@@ -119,21 +119,6 @@ def _name_of(source: Source) -> str:
         return source.file if isinstance(source, Table) else _UNNAMED
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     return (Path(str(path)).name if path else "") or _UNNAMED
-
-
-def _read(
-    source: str | os.PathLike[str] | IO[bytes],
-    blank: Table,
-    sheets: Sequence[str] | None,
-    encoding: str | None,
-    header_row: int | None,
-) -> Table:
-    try:
-        return read_file(source, blank, sheets, encoding, header_row)
-    except InputError as error:
-        question = error.question and replace(error.question, file=blank.file)
-        message = together([say("Cannot read {file}.", file=blank.name), error.message])
-        raise InputError(message, question, error.culprit) from error
 
 
 def _reopened(table: Table, file: str, join_on: JoinOn | None) -> Table:

@@ -96,7 +96,7 @@ def stacked(tables: Sequence[Table], labels: Sequence[str], origin: str) -> tupl
 
 
 def repeat_note(table: Table) -> str:
-    return say("{table} only repeats what the others hold, and is left out.", table=table.name)
+    return say("Left out, as it only repeats what the others hold: {table}.", table=table.name)
 
 
 def _revised_note(count: int) -> str:

@@ -55,9 +55,11 @@ class Book:
     """A workbook's sheets before they are put together, so that this can be done again with other keys.
 
     `chosen` says that the user picked the `tables`, so that each must be used. `notes` tell of the other sheets.
+    `doubts` has, for a sheet whose first record may be a header, the number of that row.
     """
 
     tables: tuple[Table, ...]
     names: tuple[str, ...]
     chosen: bool
     notes: tuple[str, ...]
+    doubts: Mapping[str, int]

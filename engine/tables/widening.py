@@ -76,10 +76,10 @@ def _joined_note(join: Join, extra: int) -> str:
     matched = int(np.count_nonzero(join.rows >= 0))
     counts = {"table": join.table.name, "matched": matched, "rows": len(join.rows)}
     if not extra:
-        return say("{table} is joined, and has a row for {matched:,} of {rows:,} rows.", **counts)
+        return say("Joined: {table}, which has a row for {matched:,} of {rows:,} rows.", **counts)
     return say_count(
-        "{table} is joined. It has a row for {matched:,} of {rows:,} rows, and adds {count} row.",
-        "{table} is joined. It has a row for {matched:,} of {rows:,} rows, and adds {count:,} rows.",
+        "Joined: {table}, which has a row for {matched:,} of {rows:,} rows, and adds {count} row.",
+        "Joined: {table}, which has a row for {matched:,} of {rows:,} rows, and adds {count:,} rows.",
         extra,
         **counts,
     )

@@ -46,7 +46,6 @@ ROLE_HEADERS = {role: [plain(word) for word in headers] for role, headers in voc
 HEADER_WORDS = frozenset(word for headers in ROLE_HEADERS.values() for word in headers if len(word) > 1)
 MISSING = frozenset(vocabulary("words")["missing"])
 NO_ID = frozenset(vocabulary("words")["no_id"])
-SUMMARY = words("summary")
 SYSTEMS = [system for file in _FILES for system in file.get("systems", [])]
 
 _ID_HEADER = pattern("id_header")
