@@ -1,6 +1,7 @@
 """Times, decided for a column as a whole."""
 
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -168,10 +169,19 @@ def _date_order(cells: pd.Series) -> str:
             example=example,
             orders=quoted(orders),
         ),
-        Question(
-            "date_order",
-            say("How dates are written"),
-            {order: DATE_ORDERS[order] for order in orders},
-            likeliest=orders[0],
-        ),
+        order_question(orders),
     )
+
+
+def order_question(orders: Sequence[str] = tuple(DATE_ORDERS)) -> Question:
+    choices = {order: DATE_ORDERS[order] for order in orders}
+    return Question("date_order", say("How dates are written"), choices, likeliest=orders[0])
+
+
+def order_used(column: pd.Series, date_order: str | None) -> str | None:
+    """The order in which `times` reads dates such as 03/04/2024; None if the column has none."""
+    if is_datetime64_any_dtype(column) or is_numeric_dtype(column):
+        return None
+    cells = text(column)
+    short = cells[cells.str.match(_SHORT_DATE)]
+    return (date_order or _date_order(short)) if len(short) else None

@@ -65,7 +65,8 @@ def _cell_odds(cell: str, column: list[str]) -> float:
         return _number_odds(cell, column)
     shapes = Counter(map(_shape, column))
     if _shape(cell) not in shapes:
-        return _novelty(shapes) - 2 * bool(_HEADER_LIKE.search(cell))
+        is_over_figures = all(map(FIGURE.fullmatch, column)) and not FIGURE.fullmatch(cell)
+        return (-2 if is_over_figures else _novelty(shapes)) - 2 * bool(_HEADER_LIKE.search(cell))
     if _CODE.search(cell) or FIGURE.fullmatch(cell):
         return 4
     if _PERSON.fullmatch(cell) and shapes[_shape(cell)] > len(column) / 2:

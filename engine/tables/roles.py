@@ -11,9 +11,9 @@ import pandas as pd
 from engine.errors import InputError, Question, blamed_on
 from engine.tables.account import Reading
 from engine.tables.columns import is_numeric, spread_sample, text
-from engine.tables.dates import dates_like, times
+from engine.tables.dates import dates_like, order_question, order_used, times
 from engine.tables.headers import candidates, column_choices, find_column
-from engine.tables.kinds import KINDS, kind_of, refusal
+from engine.tables.kinds import KINDS, refusal
 from engine.tables.systems import code_word, matches, real_records, system_of
 from engine.tables.table import Table
 from engine.tables.words import pattern, plain
@@ -128,17 +128,15 @@ def _holds_instants(column: pd.Series) -> bool:
     return dates_like(sample) or (is_numeric(sample, share=0.8) and times(sample).dtype.kind == "M")
 
 
-def looks_like(table: Table, among: Collection[str]) -> str:
-    kind = kind_of(table)
-    return " " + KINDS[kind]["looks"] if kind and kind != "marks" else ""
-
-
 def event_times(table: Table, reading: Reading, date_order: str | None) -> pd.Series:
     """When each row happened; the row's number if the file does not say."""
     if "time" not in reading.columns:
+        _decide_order(reading, None, date_order)
         reading.notes.append(say("There is no time column, so the rows are taken in file order."))
         return pd.Series(np.arange(len(table.cells)))
-    stamps = times(table.cells[reading.columns["time"]], date_order)
+    column = table.cells[reading.columns["time"]]
+    stamps = times(column, date_order)
+    _decide_order(reading, order_used(column, date_order), date_order)
     clocks = candidates(table, "clock", reading.columns.values()) if stamps.dtype.kind == "M" else []
     for header in clocks:
         is_clock = text(spread_sample(table.cells[header])).str.fullmatch(r"(?i)\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?")
@@ -156,3 +154,11 @@ def event_times(table: Table, reading: Reading, date_order: str | None) -> pd.Se
             )
         )
     return stamps
+
+
+def _decide_order(reading: Reading, used: str | None, given: str | None) -> None:
+    if used:
+        reading.decide(order_question(), used)
+    elif given:
+        message = say("date_order does not apply, for no date is written like 03/04/2024. Leave it out.")
+        raise InputError(message, culprit=("date_order",))

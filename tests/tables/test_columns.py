@@ -3,8 +3,10 @@ import pandas as pd
 import pytest
 
 from engine import InputError
-from engine.tables.columns import answers, ids, numbers
+from engine.tables import open_table
+from engine.tables.columns import answers, ids, null_is_a_name, numbers, out_of
 from engine.tables.dates import times
+from tests.support import FILES, fault
 
 
 def column(*cells):
@@ -24,6 +26,7 @@ def column(*cells):
         (["1,001", "950"], ["1001", "950"]),
         (["1.001E+03", "1.002E+03"], ["1001", "1002"]),
         (["１００１"], ["1001"]),
+        (["ann①", "ann1", "x²", "Ⅳ", "王（1）"], ["ann①", "ann1", "x²", "Ⅳ", "王（1）"]),
     ],
 )
 def test_ids_stay_exact(cells, wanted):
@@ -48,6 +51,24 @@ def test_rounded_ids_are_reported_not_merged(cells):
 )
 def test_numbers(cells, wanted):
     np.testing.assert_array_equal(numbers(column(*cells)), wanted)
+
+
+def test_marks_out_of_a_maximum():
+    cells = column("8 / 10", "7,5 / 10", "/", "0/10")
+    np.testing.assert_array_equal(numbers(cells), [8, 7.5, np.nan, 0])
+    assert out_of(cells) == 10
+
+
+@pytest.mark.parametrize("cells", [["3/14", "3/15"], ["2023/24", "2023/24"], ["1/2031", "2/2031"]])
+def test_dates_and_years_are_not_marks(cells):
+    assert numbers(column(*cells)).isna().all()
+    assert out_of(column(*cells)) is None
+
+
+def test_null_may_be_a_team_but_is_no_borrower():
+    assert null_is_a_name(open_table(fault("logs/team-named-null.csv")).cells, "team_id")
+    assert not null_is_a_name(open_table(FILES / "loans" / "koha-statistics.csv").cells, "borrowernumber")
+    assert [len(ids(column("NULL", "owls"), null_is_name=flag).categories) for flag in (False, True)] == [1, 2]
 
 
 def test_answers_that_differ_in_case_or_spaces_are_one():

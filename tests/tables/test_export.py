@@ -3,7 +3,8 @@ import zipfile
 
 import pandas as pd
 
-from engine.tables import to_csv, to_workbook
+from engine.tables import open_table, to_csv, to_workbook
+from tests.support import file
 
 TABLE = pd.DataFrame(
     {
@@ -29,3 +30,13 @@ def test_csv_is_marked_as_utf8_and_its_text_cannot_run():
         "110101199003070011,'=1+1,-1.5",
         "007,'@SUM(A1),2.0",
     ]
+
+
+def test_both_downloads_read_back_to_the_same_ids():
+    frame = pd.DataFrame({"user": ["@alice", "'@alice", "-x-", "+86", "=)", "o'neil", "①"], "@rank": list("1234567")})
+    for write in (to_csv, to_workbook):
+        assert open_table(file(write(frame))).cells.equals(frame)
+
+
+def test_apostrophes_in_other_files_stay():
+    assert open_table(file("user,n\n'@a,1\n@b,2\n", "utf-8-sig")).cells["user"].tolist() == ["'@a", "@b"]
