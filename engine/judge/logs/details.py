@@ -15,7 +15,7 @@ from engine.tables.headers import candidates
 from engine.tables.joins import Join, JoinOn, find_join, join
 from engine.tables.roles import recognise
 from engine.tables.systems import system_of
-from engine.tables.words import plain, vocabulary
+from engine.tables.words import plain, vocabulary, words
 from engine.wording import quoted, say, say_count
 
 LISTS = {"problems": say("A list of problems"), "students": say("A roster of students")}
@@ -118,11 +118,7 @@ def _kind_of(table: Table, sides: Mapping[str, _Side], choices: Choices, reading
 def _by_headers(table: Table) -> list[str]:
     """A name, a title and a rating are no evidence: people have them, and so have problems."""
     problems, users = candidates(table, "problem"), candidates(table, "user")
-    users = [
-        header
-        for header in users
-        if not _header_for(replace(table, cells=table.cells[[header]]), "title", ("listed",), [])
-    ]
+    users = [header for header in users if plain(header) not in words("listed_title")]
     if problems and users and not any(table.cells[each[0]].duplicated().mean() < 0.3 for each in (problems, users)):
         raise InputError(say("{file} is a log of submissions. Put it with the main files.", file=table.name))
     marks = {

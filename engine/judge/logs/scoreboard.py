@@ -1,6 +1,7 @@
 """A scoreboard: a row for each student and a column for each problem."""
 
 from collections.abc import Collection
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ from engine.wording import say, say_count
 CELLS = {
     "solved": say("a time or a tick"),
     "tried": say("failed attempts"),
-    "top": say("the top number"),
+    "best": say("the top number"),
     "lower": say("a lower number"),
     "zero": say("0"),
     "other": say("anything else"),
@@ -43,11 +44,10 @@ def problem_columns(table: Table) -> list[str]:
     named = [header for header in fitting if _names_a_problem(header)]
     marked = [header for header in fitting if kinds[header].isin(["solved", "tried"]).any()]
     if len(named) >= 2 and len(set(marked) - set(named)) <= len(named) / 2:
-        # Bare numbers under "Q1" and "Q2" are a test's marks, where the headers say so.
-        return named if marked or kind_of(table) is None or len(named) > len(fitting) / 2 else []
-    return (
-        [header for header in fitting if header in (*marked, *named)] if len(marked) > max(2, len(headers) / 2) else []
-    )
+        # A few columns of bare numbers among many others are more likely a test's marks.
+        return named if marked or len(named) > len(headers) / 2 else []
+    is_board = len(marked) > max(2, len(headers) / 2)
+    return [header for header in fitting if header in (*marked, *named)] if is_board else []
 
 
 def _is_total(header: str) -> bool:
@@ -61,7 +61,8 @@ def _problem_name(header: str) -> str:
 
 
 def _names_a_problem(header: str) -> bool:
-    return any(pattern(name).fullmatch(_problem_name(header)) for name in ("problem_cell", "problem_like"))
+    forms = product((header, _problem_name(header)), ("problem_cell", "problem_like"))
+    return any(pattern(name).fullmatch(form) for form, name in forms)
 
 
 def _kinds(cells: pd.Series) -> pd.Series:
@@ -108,7 +109,8 @@ def read_scoreboard(table: Table, user: str | None, chosen: Collection[str], dat
     contests = _contests(table, users)
     names = pd.Series(_problem_names(headers)[columns], dtype="str")
     if contests.any():
-        names = table.cells[table.origin].iloc[rows].reset_index(drop=True) + "/" + names
+        boards = table.cells[table.origin].iloc[rows].reset_index(drop=True)
+        names = names.mask(names.str.fullmatch(pattern("board_local").pattern), boards + "/" + names)
     stamps = _times(cells.where(kinds.notna()), columns, contests[rows], date_order, reading)
 
     # A student with no filled cell keeps one entry, so as to get a list.
@@ -137,7 +139,7 @@ def _scored(cells: pd.Series, kinds: pd.Series, columns: np.ndarray) -> pd.Serie
     tops = points.groupby(columns).max()
     if (tops == tops.max()).sum() >= tops.count() / 2:
         tops[:] = tops.max()
-    return kinds.case_when([(points == 0, "zero"), (points == tops.to_numpy()[columns], "top"), (points > 0, "lower")])
+    return kinds.case_when([(points == 0, "zero"), (points == tops.to_numpy()[columns], "best"), (points > 0, "lower")])
 
 
 def _check_totals(table: Table, solves: np.ndarray, reading: Reading) -> None:

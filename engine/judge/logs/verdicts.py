@@ -13,7 +13,7 @@ from engine.ranking.histories import oldest_first
 from engine.tables.columns import answers
 from engine.tables.systems import code_word
 from engine.tables.words import pattern, plain, words
-from engine.wording import quoted, say, say_count
+from engine.wording import quoted, say, say_count, together
 
 TELLING_GAP = 0.3
 """A difference in `finality` that sets the verdict of a solve apart."""
@@ -45,7 +45,7 @@ def meanings(entries: Entries, system: Mapping[str, Any]) -> dict[str, bool | No
     if header in words("solved_flags") and set(map(_key, found)) <= {"0", "1"}:
         codes = ["1"]
     elif "accepted" in system and header == plain(system["columns"]["verdict"]):
-        shares = finality(entries, fewest=20)
+        shares = finality(entries, fewest=10)
         theirs = shares[[_key(each) in system["accepted"] for each in shares.index]]
         # Another judge may use the same headers, and end its attempts with another code.
         codes = [] if shares.max() - theirs.max() > TELLING_GAP else system["accepted"]
@@ -66,7 +66,8 @@ def solved(
         return np.ones(len(entries.users), bool)
     counts, labels = _counts(verdicts[entries.rows]), labels or {}
     choices = {
-        each: say("{verdict} ({rows:,})", verdict=labels.get(each, each), rows=rows) for each, rows in counts.items()
+        each: say("{verdict} ({rows:,})", verdict=quoted([labels.get(each, each)]), rows=rows)
+        for each, rows in counts.items()
     }
     question = Question("accepted", say("Verdicts that mean solved"), choices, several=True)
     chosen = _evident(entries, known, counts, question) if accepted is None else _given(accepted, verdicts, question)
@@ -85,7 +86,7 @@ def _evident(entries: Entries, known: Mapping[str, bool | None], counts: pd.Seri
         likeliest = [*chosen, *shares.index[shares > 0.7]] if chosen else [shares.idxmax()]
         message = say(
             "It is not known whether these mean solved: {verdicts}. Say which do, with the option accepted.",
-            verdicts=quoted([question.choices[each] for each in doubtful.index], 30),
+            verdicts=together((question.choices[each] for each in doubtful.index[:30]), ", "),
         )
         raise InputError(message, replace(question, likeliest=likeliest))
     if not chosen:
