@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from engine import InputError, judge
@@ -59,3 +60,13 @@ def test_marks_are_no_scoreboard(path):
     with pytest.raises(InputError) as refused:
         judge.read_submissions(path)
     assert refused.value.question.option in ("user", "problem")
+
+
+def test_marks_out_of_ten_are_no_attempts_and_minutes():
+    with pytest.raises(InputError, match="Problem"):
+        judge.read_submissions(file("Student,Q1,Q2\nana,8/10,3/5\nbo,7/10,5/5\ncy,2/10,1/5\n"))
+
+
+def test_the_order_of_the_rows_plays_no_part():
+    board = pd.read_csv(fault("logs/scoreboard.csv"), dtype=str).replace(r"\d+:.*", "+", regex=True)
+    assert judge.recommend(board).equals(judge.recommend(board[::-1]))

@@ -36,6 +36,8 @@ def read_rows(table: Table, named: Mapping[str, str | None], date_order: str | N
     kept = real_records(table, reading)
     times = _times(table, reading, date_order)
     rows = forwards(table, times, reading, order)
+    if "time" not in reading.columns:
+        times = np.argsort(rows)
     entries = Entries(users, problems, times, None, rows[kept[rows]], reading)
     reading.notes += _missing_pages(table)
     if "verdict" in reading.columns:

@@ -11,7 +11,7 @@ from engine.judge.logs.contents import spare_columns
 from engine.judge.logs.entries import PROMPTS, Entries, users_in
 from engine.judge.logs.verdicts import meaning
 from engine.tables import Reading, Table
-from engine.tables.columns import by_value, ids, numbers, spread_sample, text
+from engine.tables.columns import by_value, ids, numbers, out_of, spread_sample, text
 from engine.tables.dates import dates_like, times
 from engine.tables.headers import candidates, column_choices, find_column
 from engine.tables.kinds import kind_of
@@ -43,6 +43,8 @@ def problem_columns(table: Table) -> list[str]:
     fitting = [header for header in headers if (kinds[header] == "other").sum() <= len(kinds[header]) / 10]
     named = [header for header in fitting if _names_a_problem(header)]
     marked = [header for header in fitting if kinds[header].isin(["solved", "tried"]).any()]
+    if marked and len(table.cells) > 2 and all(out_of(table.cells[header]) for header in marked):
+        return []  # "8 / 10" is a mark, not eight attempts in ten minutes
     if len(named) >= 2 and len(set(marked) - set(named)) <= len(named) / 2:
         # A few columns of bare numbers among many others are more likely a test's marks.
         return named if marked or len(named) > len(headers) / 2 else []
@@ -116,6 +118,7 @@ def read_scoreboard(table: Table, user: str | None, chosen: Collection[str], dat
     # A student with no filled cell keeps one entry, so as to get a list.
     is_filled = kinds.notna().to_numpy()
     kept = np.flatnonzero(is_filled | ((columns == 0) & (np.bincount(rows, is_filled) == 0)[rows]))
+    kept = kept[np.argsort(users.codes[rows[kept]], kind="stable")]  # so that the board's own order plays no part
     reading.rows += len(kept) - len(table.cells)
     reading.notes.append(say("The file is a scoreboard, so each filled cell counts as a row."))
     problems = ids(names.where(is_filled).iloc[kept])
