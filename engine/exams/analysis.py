@@ -23,13 +23,12 @@ from engine.exams.settings import ExamSettings
 from engine.exams.term import read_term
 from engine.lazy import cached_property
 from engine.progress import Progress, portion, silent
-from engine.tables import Reason, Source
+from engine.tables import Reason, Sources
+from engine.tables.joins import JoinOn
 from engine.tree import C45Classifier, TreeSettings
 from engine.tree.export import working
 from engine.tree.nodes import LEAF
 from engine.wording import quoted, say
-
-Sources = Source | Sequence[Source]
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,7 +223,7 @@ class Analysis:
         *,
         columns: Mapping[str, str] | None = None,
         student: str | None = None,
-        join_on: Mapping[str, Mapping[str, str]] | None = None,
+        join_on: JoinOn | None = None,
         progress: Progress = silent,
     ) -> Outlook:
         """Who may need help, among students without a result. `columns` gives a factor's header, or "" for none."""
@@ -238,7 +237,7 @@ class Analysis:
         *,
         columns: Mapping[str, str] | None = None,
         student: str | None = None,
-        join_on: Mapping[str, Mapping[str, str]] | None = None,
+        join_on: JoinOn | None = None,
     ) -> pd.DataFrame:
         """The table of `this_term`."""
         return self.this_term(source, survey, columns=columns, student=student, join_on=join_on).table

@@ -4,10 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from engine.errors import InputError
-from engine.exams.analysis import Analysis, Sources
+from engine.exams.analysis import Analysis
 from engine.exams.cohort import Cohort, prepare
 from engine.exams.settings import ExamSettings
 from engine.progress import Progress, silent
+from engine.tables import Sources
+from engine.tables.joins import JoinOn
 from engine.wording import say
 
 
@@ -19,7 +21,7 @@ def analyse(
     *,
     student: str | None = None,
     survey_key: str | None = None,
-    join_on: Mapping[str, Mapping[str, str]] | None = None,
+    join_on: JoinOn | None = None,
     course: str | None = None,
     attempt: str | None = None,
     lower_is_better: bool | None = None,

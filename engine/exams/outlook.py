@@ -10,6 +10,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.exams import verdicts
 from engine.exams.conditions import described
+from engine.exams.gradebook.people import people_of
 from engine.exams.outline import Branch
 from engine.exams.phrases import percent
 from engine.exams.renamed import settle_columns
@@ -104,8 +105,7 @@ def _wording(leaf: Branch, students: Mapping[str, np.ndarray]) -> str:
 
 
 def _counts(study: "Analysis", table: pd.DataFrame) -> list[str | None]:
-    ids, _ = pd.factorize(table["student"])
-    people = np.where(ids < 0, -1 - np.arange(len(ids)), ids)
+    people = people_of(pd.Index(table["student"]))
     students, judged, flagged = (
         len(np.unique(people[rows])) for rows in (..., table["risk"].notna(), table["flagged"])
     )
@@ -149,12 +149,14 @@ def _counts(study: "Analysis", table: pd.DataFrame) -> list[str | None]:
 def _basis(study: "Analysis", used: "Analysis", lacking: list[str]) -> str | None:
     """Why the rules are not those of the study itself, or why they could not be replaced."""
     if used is study:
-        alone = say("This term has no {lacking} yet, and its other columns show no pattern.", lacking=quoted(lacking))
+        alone = say(
+            "This term has no usable {lacking}, and its other columns show no pattern.", lacking=quoted(lacking)
+        )
         return alone if lacking else None
     columns = quoted(used.cohort.values.columns)
     if lacking:
         return say(
-            "This term has no {lacking} yet, so the tree was learnt again from the columns that it has: {columns}.",
+            "This term has no usable {lacking}, so the tree was learnt again from the columns that it has: {columns}.",
             lacking=quoted(lacking),
             columns=columns,
         )
@@ -164,6 +166,8 @@ def _basis(study: "Analysis", used: "Analysis", lacking: list[str]) -> str | Non
 def predictions(study: "Analysis", term: Term) -> np.ndarray:
     if absent := [name for name in study.tested_factors if name in term.absent and name not in term.empty]:
         raise InputError(
-            say("The tree asks about {columns}, which this file lacks. Add those columns.", columns=quoted(absent))
+            say(
+                "The tree asks about {columns}, which this file lacks or holds in another form.", columns=quoted(absent)
+            )
         )
     return study.tree.predict(term.values.reindex(columns=study.trainer.attributes.names))

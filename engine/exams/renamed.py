@@ -16,33 +16,31 @@ _LEAST_FIT = 0.7
 
 
 def settle_columns(cohort: Cohort, term: Term, lacking: Collection[str], given: Mapping[str, str]) -> None:
-    """Record the answers that were given, and ask about the first lacking column that a spare one could be."""
-    for name in dict.fromkeys([*given, *lacking]):
-        if name not in cohort.values and name not in cohort.parts:
+    """Ask about the first lacking column that a spare one could be, and bring past answers into the summary."""
+    for name in lacking:
+        column = cohort.factors[name].column if name in cohort.factors else name
+        if name in term.empty or name in given or column in given:
             continue
-        fitting = [str(header) for header, cells in term.spare.items() if _could_be(cohort, name, cells)]
-        if name in given:
-            term.reading.decide(_question(name, [given[name], *fitting]), given[name], _summary(name, given[name]))
-        elif fitting and name not in term.empty:
-            message = say(
-                "This term has no column {column}. Is it one of {spare}, or is it not known yet?",
-                column=quoted([name]),
-                spare=quoted(fitting),
-            )
-            raise InputError(message, _question(name, fitting))
+        if fitting := [str(header) for header, cells in term.spare.items() if _could_be(cohort, name, cells)]:
+            raise _unsure(column, fitting)
+    for question, header, _ in term.reading.decisions:
+        if question.option == "columns" and (name := question.within[0]) in given:
+            matched = say("{header} as {column}", header=header, column=name)
+            term.reading.decide(question, header, matched if header else say("{column} not known yet", column=name))
 
 
-def _question(name: str, headers: list[str]) -> Question:
-    choices = {header: header for header in headers if header} | {"": say("Not known yet")}
-    prompt = say("This term's {column}", column=quoted([name]))
+def _unsure(name: str, headers: list[str]) -> InputError:
+    column = quoted([name])
+    choices = {header: header for header in headers} | {"": say("Not known yet")}
     likeliest = max(headers, key=lambda header: SequenceMatcher(None, name, header).ratio())
-    return Question("columns", prompt, choices, likeliest=likeliest, within=(name,))
-
-
-def _summary(name: str, header: str) -> str:
-    if header:
-        return say("{header} as {column}", header=header, column=name)
-    return say("{column} not known yet", column=name)
+    return InputError(
+        say(
+            "This term has no column {column}. Could it be {spare}, or is it not known yet?",
+            column=column,
+            spare=quoted(headers),
+        ),
+        Question("columns", say("{column} is", column=column), choices, likeliest=likeliest, within=(name,)),
+    )
 
 
 def _could_be(cohort: Cohort, name: str, cells: pd.Series) -> bool:

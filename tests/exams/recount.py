@@ -75,7 +75,8 @@ def check_finding(text, study):
     overall, *training = _TALLY.findall(text)
     assert_counts(*overall[:2], overall[3], concerned_in(table, concerns))
     assert_unit(overall[2], table)
-    assert bool(contrast := _CONTRAST.search(text)) == study.has_finding
+    contrast = _CONTRAST.search(text)
+    assert bool(contrast) == study.has_finding
     if not contrast:
         return
     assert bool(training) == ("training set" in text)

@@ -1,3 +1,4 @@
+from inspect import signature
 from itertools import product
 
 import numpy as np
@@ -80,12 +81,11 @@ def test_rules_and_risks_are_real_counts_not_weights(course):
         assert rule.low <= rule.pass_rate <= rule.high + 1e-12
 
 
-def test_new_students_with_blanks_and_unseen_answers():
+def test_predict_guesses_for_blanks_but_needs_the_columns():
     study = exams.analyse(sample("scores"), survey=sample("survey"))
-    new = pd.DataFrame([[" YES", "yes", ">4", "excellent"], ["maybe", None, None, None]], columns=list(ANSWERS))
-    risks = study.risk(new)
-    assert risks["blank_or_unseen"].tolist() == [0, 4]
-    assert risks["risk"][0] < 0.05 < 0.4 < risks["risk"][1] < 0.8
+    new = pd.DataFrame([[" YES", "yes", ">4", "excellent"], ["no", "no", None, None]], [7, 3], list(ANSWERS))
+    assert study.predict(new).to_dict() == {7: "pass", 3: "fail"}
+    assert study.predict(new.tail(1)).tolist() == ["fail"]
     with pytest.raises(InputError, match=INTEREST):
         study.predict(new.drop(columns=INTEREST))
 
@@ -99,13 +99,56 @@ def test_a_repeated_test_becomes_one_condition():
     assert "“hours” is over 5 and at most 12" in study.rules["if"].tolist()
 
 
-def test_shuffled_results_give_no_finding(course):
-    rng = np.random.default_rng(0)
-    table = course.join(pd.DataFrame(rng.integers(0, 5, (300, 12))).add_prefix("q"))
-    studies = [exams.analyse(table.assign(score=rng.permutation(table["score"]))) for _ in range(20)]
-    empty = [study for study in studies if not study.has_finding]
-    assert len(empty) >= 19
-    assert all(study.tree.n_leaves_ == 1 and "no better than guessing" in study.finding for study in empty)
+def test_without_factors_it_counts_and_says_why_there_is_no_more(course):
+    study = exams.analyse(course[["student id", "score"]], pass_mark=60)
+    assert study.finding.startswith(f"{(course['score'] < 60).sum()} of 300 students failed")
+    assert "No column is left" in study.finding
+    assert (study.has_finding, study.evidence, study.scores, len(study.factors)) == (False, "", None, 0)
+    assert study.rules["if"].tolist() == ["everybody"]
+
+
+def test_analyse_takes_every_option_of_prepare_and_of_the_settings():
+    options = [*signature(exams.prepare).parameters, *exams.ExamSettings.declared(), "progress"]
+    assert set(signature(exams.analyse).parameters) == set(options)
+
+
+def test_an_option_that_cannot_apply_is_an_error(course):
+    cohort = exams.prepare(course, pass_mark=60)
+    for option in list(signature(exams.prepare).parameters)[1:]:
+        if option != "progress":
+            with pytest.raises(InputError, match=option) as raised:
+                exams.analyse(cohort, **{option: 40})
+            assert raised.value.culprit == (option,)
+    with pytest.raises(TypeError, match="nonsense"):
+        exams.analyse(cohort, nonsense=1)
+    with pytest.raises(InputError, match="test_share"):
+        exams.analyse(cohort, test_share=0.2)
+
+
+@pytest.mark.parametrize(
+    ("call", "culprit"),
+    [
+        (lambda study: study.students_of(0), "rule"),
+        (lambda study: study.pass_rates("height"), "factor"),
+        (lambda study: study.working(999), "node"),
+        (lambda study: study.sweep([], [2]), "confidences"),
+        (lambda study: study.sweep([0.25], [-1]), "min_leaves"),
+    ],
+)
+def test_asking_for_what_is_not_there_is_an_error(course, call, culprit):
+    with pytest.raises(InputError) as raised:
+        call(exams.analyse(course.head(15), pass_mark=60))
+    assert raised.value.culprit == (culprit,)
+
+
+def test_a_sweep_has_a_row_for_each_setting_and_can_be_stopped(course):
+    study, reports = exams.analyse(course, pass_mark=60), []
+    cells = study.sweep([0.05, 0.25], [2, 200], lambda done, doing: reports.append(done))
+    assert cells[["confidence", "min_leaf"]].to_numpy().tolist() == [[0.05, 2], [0.25, 2], [0.05, 200], [0.25, 200]]
+    assert cells["leaves"].tolist()[2:] == pytest.approx([1, 1])
+    assert cells["balanced_accuracy"][0] > 0.75 > cells["balanced_accuracy"][2]
+    assert reports == sorted(reports)
+    assert len(reports) >= len(cells)
 
 
 def test_the_default_beats_j48_on_a_real_course_with_a_smaller_tree():

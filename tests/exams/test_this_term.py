@@ -83,7 +83,7 @@ def test_it_learns_again_from_the_columns_that_this_term_has(study, term, change
     outlook = study.this_term(change(term))
     assert outlook.table["risk"].notna().all()
     assert "sleep" in outlook.study.tested_factors
-    assert "no “hours” yet, so the tree was learnt again" in outlook.finding
+    assert "no usable “hours”, so the tree was learnt again" in outlook.finding
 
 
 def test_it_asks_about_a_spare_column_that_could_be_the_lacking_one(study, term):

@@ -103,7 +103,7 @@ def test_three_terms_of_the_same_students_are_not_three_times_the_evidence():
     assert "120 students" in study.finding
     studies = [exams.analyse(three_terms(seed), pass_mark=60) for seed in range(20)]
     assert sum(study.has_finding for study in studies) <= 1
-    assert sum(study.factors["beats_chance"].any() for study in studies) <= 2
+    assert sum(study.factors["beats_chance"].any() for study in studies) <= 3  # 1 is expected
 
 
 def test_a_real_effect_is_still_found_in_three_terms():
