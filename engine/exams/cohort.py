@@ -108,8 +108,7 @@ def prepare(
     with blamed_on("target"):
         target = find_column(table, target) if target else None
     roll = call_roll(table, student, target, reading)
-    in_words = True if concern is not None else False if pass_mark is not None else None
-    column = choose_result(roll.table, roll.identity, target, in_words, reading)
+    column = choose_result(roll.table, roll.identity, target, pass_mark is not None, reading)
     roll = roll.having(with_overrides(roll.cells, column, choices.drop, reading))
     course = choose_course(roll.cells, roll.identity, course, reading)
     roll = _rows_that_count(roll, column, course, attempt, bool(lower_is_better), reading)

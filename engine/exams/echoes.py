@@ -8,10 +8,10 @@ import pandas as pd
 
 from engine.exams.coding import ENOUGH_TO_JUDGE
 from engine.exams.forms import RANK, RESTATES, are_bands, forms_of_result
+from engine.exams.gradebook.claims import SHORT_SCALE, claim_of
 from engine.exams.gradebook.headers import says, unadorned
 from engine.exams.gradebook.marks import agreement
 from engine.exams.gradebook.sums import Sums
-from engine.exams.gradebook.target import claim_of
 from engine.exams.outcome import Outcome
 from engine.tables import Reason
 from engine.tables.words import pattern
@@ -103,7 +103,9 @@ def _parts_by_name(values: pd.DataFrame, whole: str, scores: pd.Series | None, a
 def _decide_together(amounts: pd.DataFrame, outcome: Outcome) -> list[str]:
     """The marks whose sum, or whose lowest, settles a result in words."""
     named = [name for name in amounts if claim_of(name)]
-    unnamed = [name for name in amounts if not says(name, "not_a_mark", "earlier") and amounts[name].nunique() > 8]
+    unnamed = [
+        name for name in amounts if not says(name, "not_a_mark", "earlier") and amounts[name].nunique() > SHORT_SCALE
+    ]
     for names in (named, unnamed):
         marks = amounts[names].dropna()
         results = outcome.results[marks.index].cat.codes.to_numpy()

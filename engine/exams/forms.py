@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from engine.exams.coding import ENOUGH_TO_JUDGE
+from engine.exams.gradebook.claims import SHORT_SCALE, Claim, claim_of
 from engine.exams.gradebook.headers import says, unadorned
 from engine.exams.gradebook.marks import agreement
-from engine.exams.gradebook.target import Claim, claim_of
 from engine.exams.outcome import Outcome
 from engine.tables import Reason
 from engine.wording import say
@@ -66,7 +66,7 @@ def _is_source(name: str, marks: pd.Series, outcome: Outcome) -> bool:
     """Whether these are the marks from which a result in words, or in a few grades, was made."""
     if outcome.scores is None:
         grades = outcome.results.cat.codes.to_numpy()
-    elif says(outcome.column, "either_way") and outcome.scores.nunique() <= 8:
+    elif says(outcome.column, "either_way") and outcome.scores.nunique() <= SHORT_SCALE:
         grades = pd.factorize(outcome.scores)[0]
     else:
         return False

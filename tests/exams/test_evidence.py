@@ -84,6 +84,8 @@ def test_the_result_is_found_by_evidence(columns, target, pass_mark, factors, pa
     ("columns", "asked"),
     [
         ({"math score": A, "reading score": B}, ["target"]),
+        ({"Quiz": A, "Lab": B, "Total": (A + B) / 2, "Exam": C}, ["target"]),
+        ({"作文": A, "地理": B}, ["target"]),
         ({"stress_score": A, "sleep": HOURS, "mood": CLASSES}, ["target"]),
         ({"语文": A, "数学": B, "英语": C, "总分": A + B + C}, ["pass_mark"]),
         ({"One": A * 0.4, "Two": B * 0.4, "Total": (A + B) * 0.4}, ["pass_mark"]),
@@ -232,3 +234,29 @@ def test_this_terms_columns_are_checked_and_can_be_matched_by_hand():
     with pytest.raises(InputError) as raised:
         read_term(cohort, csv(now), columns={"hours": "nothing"})
     assert raised.value.culprit == ("columns", "hours")
+
+
+def test_a_pass_mark_does_not_turn_another_column_into_the_result():
+    with pytest.raises(InputError) as raised:
+        exams.prepare(csv({"result": graded(A, [50, 60], ["Withdrawn", "Fail", "Pass"]), "credits": B}), pass_mark=60)
+    assert raised.value.culprit == ("pass_mark",)
+
+
+def test_grades_and_absences_among_numbers():
+    cohort = exams.prepare(csv({"成绩": [*A[:20], "优秀", "不及格", "AB", "缺考", "W"]}))
+    assert cohort.results.tolist()[20:] == ["pass", "fail"]
+    assert cohort.reading.set_aside == {"students with no mark or result": 3}
+
+
+def test_files_of_terms_are_results_and_files_of_classes_are_classes():
+    terms = [csv({"学号": IDS, "成绩": marks}, name=f"{year}.csv") for year, marks in ((2023, A), (2024, B))]
+    assert exams.prepare(terms).reading.headline == "240 results of 120 students"
+    assert exams.prepare(terms, course="2024.csv").values["2023.csv"].tolist() == list(A)
+    seats = np.arange(1, N + 1)
+    classes = [csv({"学号": seats, "成绩": marks}, name=f"{n}班.csv") for n, marks in ((1, A), (2, B))]
+    assert exams.prepare(classes).reading.headline == "240 students in 2 classes"
+
+
+def test_each_school_may_number_its_students_from_one():
+    columns = {"school": np.repeat([7, 8, 9], 40), "student": np.tile(np.arange(40), 3), "sex": A % 2, "score": B}
+    assert exams.prepare(csv(columns)).reading.headline == "120 students"

@@ -5,10 +5,10 @@ import math
 import pandas as pd
 
 from engine.errors import InputError, Question
+from engine.exams.gradebook.claims import claim_of
 from engine.exams.gradebook.headers import says, stated_maximum
 from engine.exams.gradebook.marks import agreement, amounts
 from engine.exams.gradebook.sums import Sums
-from engine.exams.gradebook.target import claim_of
 from engine.tables.words import vocabulary
 from engine.wording import quoted, say
 

@@ -41,6 +41,11 @@ class Verdict(NamedTuple):
         return are_letters(self.results.cat.categories)
 
     @property
+    def standing(self) -> tuple[bool, bool, bool]:
+        """Its claim to be the result: the lower, the better."""
+        return not self.is_named, not self.worrying, self.is_letters
+
+    @property
     def tells_more_than_marks(self) -> bool:
         """No mark says that a student withdrew."""
         return len(self.worrying) > 1 and any(plain(word) in WORRIES for word in self.worrying)
@@ -74,7 +79,7 @@ def verdicts(cells: pd.DataFrame) -> list[Verdict]:
         is_named = is_named or (speaks and says(header, "label"))
         if 0 < len(results.cat.categories) <= limits.OUTCOMES.most and (is_named or speaks):
             found.append(Verdict(header, results, worrying, is_named))
-    return sorted(found, key=lambda each: (not each.is_named, not each.worrying, each.is_letters))
+    return sorted(found, key=lambda each: each.standing)
 
 
 def _mentions_failing(cells: pd.Series) -> bool:
