@@ -118,7 +118,7 @@ def prepare(
     outcome = outcome_of(own, column, Grading(pass_mark, lower_is_better, concern, are_codes), reading)
     kept = _with_results(roll, outcome, reading)
     roll = with_further_files(roll, survey, kept, survey_key, join_on, reading)
-    students = roll.identity.index(roll.cells)[kept]
+    students = roll.identity.labels(roll.cells)[kept]
     roll, outcome, people = roll.having(roll.cells[kept]), outcome.of_rows(kept), people_of(students)
 
     factors, values, parts, reasons = screen(roll, outcome, people, choices, reading)

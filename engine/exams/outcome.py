@@ -128,7 +128,7 @@ def _pass_mark_question(scores: pd.Series, usual: float, downwards: bool) -> Que
     def share_failing(mark: float) -> float:
         return float((scores > mark if downwards else scores < mark).sum() / scores.count())
 
-    marks = [float(each) for each in (usual, *scores.quantile([0.25, 0.5, 0.75], "higher"))]
+    marks = [usual, *(float(f"{each:.2g}") for each in scores.quantile([0.25, 0.5, 0.75], "higher"))]
     best = float(scores.min() if downwards else scores.max())
     marks = [mark for mark in marks if 0 < share_failing(mark) < 1] or [best]
     likeliest = next((mark for mark in marks if share_failing(mark) < 0.7), marks[0])

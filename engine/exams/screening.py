@@ -103,7 +103,12 @@ def _unusable(factor: Factor, values: pd.Series, roll: Roll, people: np.ndarray)
         return _NAME
     if _is_a_time(header, cells, values):
         return _DATE
-    identifies = _numbers_people(header, cells, values, people) if is_amount else _labels_people(cells, values, people)
+    if distinct >= 10 and not says(header, "course", "term", "class", "codes") and holds_ids(cells):
+        return _IDENTIFIES
+    if is_amount:
+        identifies = _numbers_people(header, cells, values, people)
+    else:
+        identifies = distinct > MOST_ANSWERS or _tells_apart(values, people, 0.4)
     return _IDENTIFIES if identifies else None
 
 
@@ -120,11 +125,6 @@ def _tells_apart(values: pd.Series, people: np.ndarray, share: float) -> bool:
     return distinct > 3 and distinct > share * len(pairs)
 
 
-def _labels_people(cells: pd.Series, values: pd.Series, people: np.ndarray) -> bool:
-    is_code = not says(str(cells.name), "course", "term", "class", "codes") and holds_ids(cells)
-    return values.nunique() > MOST_ANSWERS or _tells_apart(values, people, 0.1 if is_code else 0.4)
-
-
 def _numbers_people(header: str, cells: pd.Series, values: pd.Series, people: np.ndarray) -> bool:
     if says(header, "row_number") or names_things(header) or is_coded(cells.drop_duplicates()):
         return _tells_apart(values, people, 0.2)
@@ -133,7 +133,7 @@ def _numbers_people(header: str, cells: pd.Series, values: pd.Series, people: np
     # So many amounts in so narrow a range would not all differ.
     distinct, span = values.nunique(), values.max() - values.min() + 1
     counts_rows = distinct >= ENOUGH_TO_JUDGE and (distinct == span or distinct**2 > 30 * span)
-    return (counts_rows or holds_ids(cells)) and _tells_apart(values, people, 0.99)
+    return (counts_rows or values.min() >= 1e6) and _tells_apart(values, people, 0.99)
 
 
 def _as_chosen(

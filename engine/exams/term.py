@@ -75,7 +75,7 @@ def read_term(
                 reading.notes.append(doubt)
         reading.decide(_question(name, roll.table), header if name in read or name in empty else "")
 
-    students = roll.identity.index(roll.cells)
+    students = roll.identity.labels(roll.cells)
     reading.headline = headline(people_of(students), roll.classes)
     known = pd.DataFrame(read, roll.cells.index)
     is_part = known.columns.isin(cohort.parts.columns)
@@ -111,7 +111,7 @@ def _matching(names: list[str], table: Table) -> dict[str, str]:
 
 
 def _matched_by_hand(columns: Mapping[str, str], factors: Mapping[str, Factor], table: Table) -> dict[str, str]:
-    matched = {}
+    matched: dict[str, str] = {}
     for entry, header in columns.items():
         with blamed_on("columns", entry):
             names = [name for name, factor in factors.items() if entry in (name, factor.question)]

@@ -164,7 +164,7 @@ def test_a_question_with_several_answers_is_a_factor_for_each_choice(separator):
     assert list(cohort.factors) == [*(f"Uses: {choice}" for choice in ticks), "Often"]
     assert (cohort.values["Uses: Videos"] == "yes").tolist() == ticks["Videos"].tolist()
     assert cohort.values["Uses: AI"].isna().tolist() == (~ticks.any(axis="columns")).tolist()
-    assert read_term(cohort, csv({"uses": ["Videos"]})).values.iloc[0].tolist() == ["no", "no", "yes"]
+    assert read_term(cohort, pd.DataFrame({"uses": ["Videos"]})).values.iloc[0].tolist() == ["no", "no", "yes"]
 
 
 def test_a_survey_and_a_roster_together():
@@ -260,3 +260,11 @@ def test_files_of_terms_are_results_and_files_of_classes_are_classes():
 def test_each_school_may_number_its_students_from_one():
     columns = {"school": np.repeat([7, 8, 9], 40), "student": np.tile(np.arange(40), 3), "sex": A % 2, "score": B}
     assert exams.prepare(csv(columns)).reading.headline == "120 students"
+
+
+@pytest.mark.parametrize(
+    "people", [IDS[:12], [f"{a} {b}" for a in ("Ann", "Bo", "Cy") for b in ("Li", "Ng", "Roe", "Sun")]]
+)
+def test_people_who_recur_with_no_course_beside_them_are_still_no_factor(people):
+    cohort = exams.prepare(csv({"Wer": np.repeat(people, 10), "hours": HOURS, "score": A}))
+    assert (cohort.reading.headline, list(cohort.factors)) == ("120 results of 12 students", ["hours"])

@@ -49,7 +49,7 @@ class Identity(NamedTuple):
         apart = text(cells[self.namesakes_by]).fillna("")
         return ids.mask(apart.groupby(ids).transform("nunique") > 1, ids + " (" + apart + ")")
 
-    def index(self, cells: pd.DataFrame) -> pd.Index:
+    def labels(self, cells: pd.DataFrame) -> pd.Index:
         """What to call each student: their id, or else their place among the records."""
         return pd.Index(self.ids(cells), name="student") if self.student else (cells.index + 1).rename("record")
 
@@ -118,11 +118,18 @@ def _student_column(table: Table, cells: pd.DataFrame, names: tuple[str, ...], g
     found = [header for header in found if cells[header].nunique() >= min(3, len(cells) / 2)]
     fullest = max((cells[header].count() for header in found), default=0)
     best = next((header for header in found if cells[header].count() >= 0.9 * fullest >= 0.3 * len(cells)), None)
-    if best and not (says(best, "row_id") and cells[best].is_unique):
+    if best and best not in names and not (says(best, "row_id") and cells[best].is_unique):
         return best
-    unnamed = (each for each in cells.columns[:3] if cells[each].nunique() >= len(cells) / 5)
-    recurring = _recurring_people(cells.drop(columns=[group] if group else []))
-    return recurring or best or next((header for header in unnamed if looks_personal(cells[header])), None)
+    fewest = (min(10, len(cells) / 5), len(cells) / 5, len(cells) / 5)
+    unnamed = [
+        header
+        for header, least in zip(cells, fewest, strict=False)
+        if cells[header].nunique() >= least and looks_personal(cells[header])
+    ]
+    if best in names:
+        # An id with no header to say so has about as many values as the names.
+        return next((each for each in unnamed if 1 <= cells[each].nunique() / cells[best].nunique() < 1.2), best)
+    return _recurring_people(cells.drop(columns=[group] if group else [])) or best or next(iter(unnamed), None)
 
 
 def _recurring_people(cells: pd.DataFrame) -> str | None:

@@ -35,18 +35,19 @@ def holds_ids(cells: pd.Series) -> bool:
     if (values.dropna() % 1 != 0).any():
         return False
     # Incomes are round and vary in length; numbers that were given out in turn are neither.
-    return is_coded(cells) or (1e4 <= values.min() > values.max() / 2 and (values % 10 == 0).mean() < 0.5)
+    return is_coded(cells) or (1e4 <= values.min() > 0.8 * values.max() and (values % 10 == 0).mean() < 0.5)
 
 
 def holds_names(cells: pd.Series) -> bool:
-    """Whether cells are written like people's names. Majors and cities have capitals too, but are shared by many."""
+    """Whether cells are written like people's names. Those of schools and majors have capitals too."""
     distinct = cells.dropna().drop_duplicates()
     if cells.dtype.kind in "iufbM" or len(distinct) < FEWEST_PEOPLE or says(str(cells.name), "course", "codes"):
         return False
     if written_like(distinct, "chinese_name"):
         # Places may start with a surname too, but nearly all have two characters.
         return len(distinct) >= 20 or (text(distinct).str.len() > 2).mean() > 0.25
-    return len(distinct) >= cells.count() / 5 and written_like(distinct, "western_name")
+    is_many = len(distinct) >= min(8, cells.count() / 5)
+    return is_many and written_like(distinct, "western_name") and not written_like(distinct, "institution", 0.2)
 
 
 def names_people(header: str, cells: pd.Series) -> bool:

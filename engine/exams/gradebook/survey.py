@@ -80,9 +80,8 @@ def _asks_for(students: pd.Series, survey: Table) -> str | None:
 def _is_roster(table: Table) -> bool:
     """A roster says who the students are, and asks them nothing."""
     kinds = ("student_id", "row_id", "row_number", "full_name", "given_name", "family_name", "class", "codes", "birth")
-    return not any(says(header, "attempt") for header in table.cells) and (
-        np.mean([says(header, *kinds) for header in table.cells]) > 0.5
-    )
+    is_stamped = any(says(header, "attempt") for header in table.cells)
+    return not is_stamped and sum(says(header, *kinds) for header in table.cells) > table.cells.shape[1] / 2
 
 
 def _report(join: Join, table: Table, reading: Reading) -> None:
