@@ -14,7 +14,7 @@ from campuslens.views import cards
 from campuslens.workspace import Desk, Pin, Workspace, checksum_of
 from engine import __version__, limits
 from engine.errors import InputError
-from engine.spec import Inputs, Spec
+from engine.spec import Inputs, Spec, frozen
 from engine.study import Study
 from engine.wording import quoted, say
 
@@ -133,16 +133,9 @@ def _pages(text: bytes, kind: str) -> dict[str, _Page]:
 
 def _page(page: str, saved: Mapping[str, Any]) -> _Page:
     spec = cards()[page].view().spec.from_data(saved["spec"])
-    pins = [
-        Pin(
-            str(pin["name"]),
-            str(pin["tab"]),
-            dict(pin["spec"]),
-            tuple(map(str, pin["sentences"])),
-            tuple(tuple(tuple(map(str, row)) for row in table) for table in pin["tables"]),
-        )
-        for pin in saved.get("pins", ())
-    ]
+    pins = [Pin(**frozen(pin)) for pin in saved.get("pins", ())]
+    if any(len(set(map(len, table))) != 1 for pin in pins for table in pin.tables):
+        raise _damaged()
     return _Page(spec, saved.get("tab"), [str(name) for name in saved.get("started", ())], pins)
 
 
