@@ -115,7 +115,7 @@ class Visitor:
         """Through the file chooser, without waiting for the answer."""
         dropzone = self.page.get_by_test_id("stFileUploaderDropzone").locator("visible=true").nth(uploader)
         with self.page.expect_file_chooser() as chooser:
-            dropzone.get_by_role("button").click()
+            dropzone.locator("button").click()
         chooser.value.set_files(paths)
 
     def upload(self, paths: Path | Sequence[Path], uploader: int = 0) -> None:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from engine.wording import say, together
+
 
 @dataclass(frozen=True)
 class Question:
@@ -38,6 +40,11 @@ class InputError(ValueError):
     def __init__(self, message: str, question: Question | None = None, culprit: tuple[str, ...] = ()) -> None:
         super().__init__(message)
         self.message, self.question, self.culprit = message, question, culprit
+
+    def __str__(self) -> str:
+        """A page shows `message` above the question's control. A program is told the option too."""
+        how = self.question and say("In Python, answer with the option {option}.", option=self.question.option)
+        return together([self.message, how])
 
 
 @contextmanager

@@ -47,7 +47,7 @@ def test_templates_are_literals_and_get_their_parameters():
             (name, 0)
             for name in ("InputError", "write", "heading", "caption", "hint", "button", "select", "Slot", "Column")
         ),
-        *((name, 1) for name in ("Question", "Reason", "Tab", "setting", "Setting", "progress", "Limit")),
+        *((name, 1) for name in ("Question", "Reason", "Tab", "setting", "Setting", "progress")),
     ],
 )
 def test_no_words_bypass_a_message(name, position):

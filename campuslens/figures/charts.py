@@ -41,7 +41,7 @@ def bars(
         x=np.asarray(ends), y=places, text=texts, mode="text", textposition="middle right", hoverinfo="skip"
     )
     lines = max((name.count("<br>") for name in names), default=0)
-    drawn = figure(trace, figures, height=90 + (28 + 10 * lines) * len(names), showlegend=False, bargap=0.3)
+    drawn = figure(trace, figures, height=110 + (28 + 10 * lines) * len(names), showlegend=False, bargap=0.3)
     drawn.update_yaxes(tickvals=places, ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False, zeroline=False)
     tick_format = ".2~%" if "%" in number_format else None
     drawn.update_xaxes(title=title, tickformat=tick_format, range=[0, 1.14 * (np.max(ends, initial=0) or 1)])

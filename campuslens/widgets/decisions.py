@@ -37,13 +37,13 @@ class Decisions:
                     with st.popover(markdown(summary), type="tertiary", key=self._key(question, "part")):
                         self.control(question, value, "line", width=340)
 
-    def details(self, reading: Reading | None, label: str | None = None) -> None:
+    def details(self, reading: Reading | None, is_open: bool = False) -> None:
         """The account of the reading, if there is one, and each file's first rows with the rest of the decisions."""
         files = self._tray.wanted.all_files
         simulated = all(file.simulated for file in files)
-        label = label or _summary(files, reading, simulated)
+        label = _summary(files, reading, simulated)
         icon = ":material/science:" if simulated else ":material/description:"
-        with st.expander(markdown(label), icon=icon, key=f"{self._scope} details"):
+        with st.expander(markdown(label), is_open, icon=icon, key=f"{self._scope} details {is_open}"):
             decisions = (
                 [each for each in reading.decisions if each.question.option not in LAYOUT_OPTIONS] if reading else []
             )
@@ -92,7 +92,7 @@ class Decisions:
             st.form_submit_button(button, type=look, on_click=lambda: self._give(question, st.session_state[key]))
 
     def _controls(self, decisions: Iterable[Decision], place: str = "details") -> None:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(horizontal=True):
             for question, value, _ in decisions:
                 self.control(question, value, place, width=200)
 

@@ -124,7 +124,7 @@ class Reception:
             self._ways_out(error)
         if not tray.has_new_files:
             return False  # a result for these very files, but other answers, would pass for the new one
-        self._decisions.details(None)
+        self._decisions.details(None, is_open=error.question is not None)
         is_sample = tray.settled and all(file.simulated for file in tray.settled.files)
         return not (error.question and is_sample)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
+from itertools import count
 from typing import Any
 
 import graphviz
@@ -38,7 +39,7 @@ class Screen(Canvas):
     def __init__(self, view: View, workspace: Workspace) -> None:
         super().__init__(view, workspace.desk(view.card.id))
         self.workspace, self.waiting = workspace, Waiting(self.desk.results)
-        self._drawings = 0
+        self._numbers = count()
 
     def write(self, text: str, style: str = "text") -> None:
         if text:
@@ -48,6 +49,10 @@ class Screen(Canvas):
         for column, (label, value, baseline) in zip(st.columns(len(measures), border=True), measures, strict=True):
             column.metric(markdown(label), value)
             column.caption(markdown(baseline))
+
+    def finding(self, sentences: Sequence[str]) -> None:
+        with st.container(key=f"sentences {next(self._numbers)}"):
+            super().finding(sentences)
 
     def entries(self, entries: Sequence[tuple[str, str]]) -> None:
         st.markdown("\n".join(f"1. **{markdown(name)}**  \n{markdown(note)}" for name, note in entries))
@@ -64,8 +69,7 @@ class Screen(Canvas):
         st.plotly_chart(figure, key=key, config=_CHART, on_select=clicked, selection_mode="points")
 
     def drawing(self, graph: graphviz.Digraph, svg: Callable[[], str] | None = None, scrolls: bool = False) -> None:
-        self._drawings += 1
-        with st.container(key=f"{'scrolling' if scrolls else 'fitted'} {self._drawings}"):
+        with st.container(key=f"{'scrolling' if scrolls else 'fitted'} {next(self._numbers)}"):
             st.graphviz_chart(graph)
 
     def table(self, frame: pd.DataFrame, columns: Columns | None = None, whole: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import islice, product
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,12 @@ from tests.exams.recount import check_finding, check_rule
 from tests.support import sample
 
 MARKER = "Zq"
-# Each page's sample, cut down, and its columns that tell who somebody is.
+# Each page's sample, cut down; its columns that tell who somebody is; and the true answers to its questions.
 RECORDS = {
-    "problems": ("submissions", 4_000, ["student_id"]),
-    "exams": ("scores", 200, ["Student ID", "Name"]),
-    "readers": ("loans", 2_500, ["reader_id"]),
-    "swarm": ("two-camps", None, ["source", "target"]),
+    "problems": ("submissions", 4_000, ["student_id"], {"user": "student_id", "problem": "problem"}),
+    "exams": ("scores", 200, ["Student ID", "Name"], {"target": "Score"}),
+    "readers": ("loans", 2_500, ["reader_id"], {"reader": "reader_id", "book": "book_id"}),
+    "swarm": ("two-camps", None, ["source", "target"], {"source": "source", "target": "target", "sign": "sign"}),
 }
 LAYOUTS = {
     "clean": lambda table: table.to_csv(index=False),
@@ -32,11 +33,18 @@ LAYOUTS = {
 }
 
 
-def answered(page):
-    """Take the likeliest answer to every question, as a hurried user would."""
+def answered(page, table, truth):
+    """Point to the right column whenever one is asked for, and take the likeliest answer to anything else."""
+    tray = page.desk.trays["inputs"]
     for _ in range(6):
         if not any(button.label == "Continue" for button in page.app.button):
             break
+        question = list(tray.questions.values())[-1]
+        if question.option in truth:
+            cells, wanted = page.study.table(tray.wanted.files[0]).cells, table[truth[question.option]].iloc[-1]
+            page.control("selectbox", question.prompt).set_value(
+                next(each for each in cells if cells[each].iloc[-1] == wanted)
+            )
         page.press("Continue")
     return page
 
@@ -44,10 +52,12 @@ def answered(page):
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("name", RECORDS)
 def test_no_id_or_name_reaches_a_shared_report(name, layout):
-    source, rows, people = RECORDS[name]
+    source, rows, people, truth = RECORDS[name]
     table = pd.read_csv(sample(source), dtype=str, nrows=rows)
+    if "Name" in people:
+        table.insert(1, "Name", ["".join(letters) for letters in islice(product("王李张刘陈杨", repeat=3), rows)])
     table[people] = MARKER + table[people]
-    page = answered(Page(name).upload(("records.dat", LAYOUTS[layout](table))))
+    page = answered(Page(name).upload(("records.dat", LAYOUTS[layout](table))), table, truth)
     assert [file.name for file in page.study.spec.inputs.files] == ["records.dat"], page.text
     if name == "readers":
         page.open_tab("group")

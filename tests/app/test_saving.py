@@ -10,6 +10,7 @@ import pytest
 from campuslens import saving
 from campuslens.site import sample_bytes
 from engine import limits
+from engine.wording import say
 from tests.app.driving import Page
 from tests.support import FILES, fault, sample
 
@@ -91,7 +92,7 @@ def test_a_damaged_or_newer_file_gets_a_sentence_and_changes_nothing(worked, kin
 
 def test_what_could_not_be_opened_again_is_not_offered_for_saving(worked, monkeypatch):
     content = saving.save_workspace(worked.workspace)
-    monkeypatch.setattr(limits, "UNPACKED_MEGABYTES", limits.UNPACKED_MEGABYTES._replace(most=0))
+    monkeypatch.setattr(limits, "UNPACKED_MEGABYTES", limits.Limit(say("This passes the limit of {most}.", most=0)))
     assert "passes the limit" in worked.upload(("saved", content), to=OPEN).text
     assert "too large for one workspace" in worked.text
 
