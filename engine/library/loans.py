@@ -1,4 +1,4 @@
-"""From a library system's export to each reader's loans, a catalogue and a list of readers."""
+"""From a library system's exports to each reader's loans, a catalogue and a list of readers."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -6,28 +6,37 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError
+from engine.errors import InputError, Question
 from engine.lazy import cached_property
+from engine.library.catalogue import catalogue_of, departments_of
+from engine.library.circulation import hubs_in, loans_in
+from engine.library.columns import loan_columns
 from engine.library.content import Terms, terms_of
+from engine.library.details import DetailColumns, facts_in, joined_details
+from engine.library.shelves import SCHEMES, scheme_of
 from engine.ranking.histories import Histories, oldest_first
-from engine.tables import Reading, Reason, Source, Table, open_table
-from engine.tables.columns import answers, ids
-from engine.tables.joins import best_key, join_keys
-from engine.tables.roles import event_times, matches, real_records, recognise
-from engine.wording import quoted, say
-
-ABOUT_BOOKS = ("title", "author", "subject", "call_number")
-_NOT_A_PERSON = ("anonymous", "anonymised", "anonymized", "inter-library loan", "匿名", "馆际互借")
+from engine.ranking.order import forwards
+from engine.tables import Reading, Reason, Sources, open_each, open_table
+from engine.tables.joins import JoinOn, check_files
+from engine.tables.roles import event_times
+from engine.wording import Message, quoted, say, say_count
 
 
 @dataclass(frozen=True, eq=False)
 class Loans:
-    """Every loan, oldest first, and the account of how the file was read."""
+    """Every loan, oldest first, and the account of how the files were read.
+
+    `books` describes those that were lent, and `never_lent` the rest of a catalogue. `hubs` marks the accounts that
+    are not one person. `shelves` is the scheme of the call numbers, if there are any.
+    """
 
     log: pd.DataFrame
     books: pd.DataFrame
+    never_lent: pd.DataFrame
     departments: pd.Series | None
     histories: Histories
+    hubs: np.ndarray
+    shelves: str | None
     reading: Reading
 
     @cached_property
@@ -40,13 +49,6 @@ class Loans:
         return frame
 
     @cached_property
-    def hubs(self) -> np.ndarray:
-        """Which accounts are no person: named so, or borrowing far beyond the keenest readers."""
-        lengths = self.histories.lengths
-        keen = np.quantile(lengths, 0.99 if len(lengths) >= 300 else 0.9, method="lower")
-        return (lengths > max(5 * keen, 100)) | matches(self.histories.users.to_series(), _NOT_A_PERSON)
-
-    @cached_property
     def people(self) -> Histories:
         """The histories that are learned from: those of hubs are empty."""
         return self.histories.where(~self.hubs[self.histories.owners])
@@ -57,7 +59,7 @@ class Loans:
 
     def terms_in(self, histories: Histories) -> Terms:
         """The terms of the books that are lent in these histories. No other book has any, or counts towards one."""
-        return terms_of(self.books[histories.popularity > 0].reindex(self.books.index))
+        return terms_of(self.books[histories.popularity > 0].reindex(self.books.index), self.shelves)
 
     @cached_property
     def titles(self) -> pd.Index:
@@ -66,11 +68,15 @@ class Loans:
         return pd.Index(self.books["title"].fillna(names) if "title" in self.books else names)
 
 
-LoanSource: TypeAlias = Source | Loans
+LoanSource: TypeAlias = Sources | Loans
+
+
+def loans_of(source: LoanSource) -> Loans:
+    return source if isinstance(source, Loans) else read_loans(source)
 
 
 def load_loans(
-    source: Source,
+    source: Sources,
     *,
     reader: str | None = None,
     book: str | None = None,
@@ -80,10 +86,15 @@ def load_loans(
     subject: str | None = None,
     call_number: str | None = None,
     department: str | None = None,
+    event: str | None = None,
     date_order: str | None = None,
-    details: Source | None = None,
+    order: str | None = None,
+    details: Sources | None = None,
+    detail_columns: DetailColumns | None = None,
+    join_on: JoinOn | None = None,
+    works: bool | None = None,
 ) -> pd.DataFrame:
-    """Loans as reader, book, time and what is known of them, oldest first. See `read_loans` for options."""
+    """Loans as reader, book, time and what is known of them, oldest first. The options are those of `read_loans`."""
     return read_loans(
         source,
         reader=reader,
@@ -94,17 +105,18 @@ def load_loans(
         subject=subject,
         call_number=call_number,
         department=department,
+        event=event,
         date_order=date_order,
+        order=order,
         details=details,
+        detail_columns=detail_columns,
+        join_on=join_on,
+        works=works,
     ).frame
 
 
-def loans_of(source: LoanSource) -> Loans:
-    return source if isinstance(source, Loans) else read_loans(source)
-
-
 def read_loans(
-    source: Source,
+    source: Sources,
     *,
     reader: str | None = None,
     book: str | None = None,
@@ -114,80 +126,98 @@ def read_loans(
     subject: str | None = None,
     call_number: str | None = None,
     department: str | None = None,
+    event: str | None = None,
     date_order: str | None = None,
-    details: Source | None = None,
+    order: str | None = None,
+    details: Sources | None = None,
+    detail_columns: DetailColumns | None = None,
+    join_on: JoinOn | None = None,
+    works: bool | None = None,
+    shelves: str | None = None,
+    busy_accounts: str | None = None,
 ) -> Loans:
-    """Read loans. Columns are recognised unless named. `details` is a catalogue or a list of readers."""
-    table = open_table(source)
-    about = {
-        "title": title,
-        "author": author,
-        "subject": subject,
-        "call_number": call_number,
-        "department": department,
-    }
-    reading = recognise(table, {"reader": reader, "book": book, **about, "time": time}, required=("reader", "book"))
-    readers, books = (ids(table.cells[reading.columns[role]]) for role in ("reader", "book"))
-    kept = real_records(table, reading)
-    kept = reading.exclude(
-        kept, (readers.codes < 0) | (books.codes < 0), Reason("incomplete", say("loans with no reader or no book"))
-    )
-    if not kept.any():
-        raise InputError(f"No loan is left in {table.name}: it holds only {' and '.join(reading.set_aside)}.")
+    """Read loans. Columns are recognised unless named, and "" says that there is none.
+
+    `details` are catalogues, lists of copies and lists of readers; `detail_columns` names their columns, by file.
+    `works=False` keeps apart the records of one work. `shelves` is one of `SCHEMES`. `busy_accounts="keep"` takes
+    even the busiest accounts for readers.
+    """
+    table = open_table(source, join_on=join_on)
+    named = {"reader": reader, "book": book, "time": time, "title": title, "author": author, "subject": subject}
+    reading = loan_columns(table, named | {"call_number": call_number, "department": department, "event": event})
+    readers, books, kept = loans_in(table, reading)
     times = event_times(table, reading, date_order).to_numpy()
-    rows = oldest_first(times, kept)
+    rows = forwards(table, times, reading, order)
+    if "time" not in reading.columns:
+        times = np.argsort(rows)
+    rows = rows[oldest_first(times[rows], kept[rows])]
     readers, books = readers[rows].remove_unused_categories(), books[rows].remove_unused_categories()
 
-    facts = {
-        role: _first_known(table.cells[header].iloc[rows], readers if role == "department" else books)
-        for role, header in reading.columns.items()
-        if role in about
-    }
-    if details is not None:
-        facts |= _details(open_table(details), readers.categories, books.categories, facts, reading)
-    catalogue = pd.DataFrame({role: facts[role] for role in ABOUT_BOOKS if role in facts}, index=books.categories)
-    departments = answers(facts["department"]).astype("str") if "department" in facts else None
-    log = pd.DataFrame({"reader": readers, "book": books, "time": times[rows]})
-    loans = Loans(log, catalogue, departments, Histories.from_log(readers, books, times[rows]), reading)
-    if repeats := len(rows) - len(loans.histories.events):
-        reading.notes.append(f"{repeats:,} loans repeat a reader's earlier loan of the same book, and count once.")
-    if loans.hubs.any():
-        reading.count(
-            Reason("not-a-person", say("loans of accounts that are not one person")), loans.hubs[readers.codes].sum()
-        )
-        reading.people[
-            Reason("not-a-person", say("Accounts that are not one person (anonymised or inter-library loans?)"))
-        ] = tuple(readers.categories[loans.hubs])
+    files = joined_details(table, [] if details is None else open_each(details), reading, join_on, detail_columns or {})
+    check_files(join_on, reading)
+    own, files = facts_in(table, reading.columns).iloc[rows], [file._replace(rows=file.rows[rows]) for file in files]
+    catalogue = catalogue_of(books, own, files, works, reading)
+    histories = Histories.from_log(readers, catalogue.lent, times[rows])
+    loans = Loans(
+        pd.DataFrame({"reader": readers, "book": catalogue.lent, "time": times[rows]}),
+        catalogue.books,
+        catalogue.never_lent,
+        departments_of(readers, own, files, reading),
+        histories,
+        hubs_in(histories, busy_accounts, table, reading),
+        _scheme(catalogue.books, shelves, reading),
+        reading,
+    )
+    _sum_up(loans)
     return loans
 
 
-def _first_known(cells: pd.Series, owners: pd.Categorical) -> pd.Series:
-    """Each owner's first cell that is filled."""
-    filled = np.flatnonzero(cells.notna())[::-1]
-    firsts = np.full(len(owners.categories), -1)
-    firsts[owners.codes[filled]] = filled
-    found = pd.Series(cells.array.take(firsts, allow_fill=True), index=owners.categories).astype("str")
-    return found.str.normalize("NFC").str.replace("\xa0", " ")
+def _scheme(books: pd.DataFrame, shelves: str | None, reading: Reading) -> str | None:
+    if shelves not in (None, *SCHEMES):
+        raise InputError(say("shelves must be one of {schemes}.", schemes=quoted(SCHEMES)), culprit=("shelves",))
+    if "call_number" not in books:
+        if shelves:
+            raise InputError(say("shelves is given, but there are no call numbers."), culprit=("shelves",))
+        return None
+    shelves = shelves or scheme_of(books["call_number"])
+    reading.decide(Question("shelves", say("Scheme of the call numbers"), SCHEMES), shelves)
+    return shelves
 
 
-def _details(
-    table: Table, readers: pd.Index, books: pd.Index, known: dict[str, pd.Series], reading: Reading
-) -> dict[str, pd.Series]:
-    found = {}
-    for role, header in recognise(table, dict.fromkeys([*ABOUT_BOOKS, "department"])).columns.items():
-        names = (readers if role == "department" else books).to_series()
-        if key := best_key(table.cells, names):
-            ours, theirs = join_keys(names, table.cells[key])
-            cells = table.cells[header].astype("str").groupby(theirs.to_numpy()).first()
-            values = pd.Series(cells.reindex(ours).array, index=names.index)
-            found[role] = known[role].fillna(values) if role in known else values
-            what = "readers" if role == "department" else "books"
-            reading.notes.append(
-                f"{quoted([header])} from {table.name} covers {values.count():,} of {len(names):,} {what}."
+def _sum_up(loans: Loans) -> None:
+    """Finish the reading: the headline, the repeats, and the accounts that are set aside."""
+    reading, people = loans.reading, loans.people
+    of_hubs = np.count_nonzero(loans.hubs[loans.log["reader"].cat.codes])
+    used = len(loans.log) - of_hubs
+    reading.headline = _headline(used, np.count_nonzero(people.popularity), np.count_nonzero(people.lengths))
+    if repeats := used - len(people.events):
+        reading.notes.append(
+            say_count(
+                "{count} loan repeats a reader's earlier loan of the same book, and counts once.",
+                "{count:,} loans repeat a reader's earlier loan of the same book, and count once.",
+                repeats,
             )
-    if not found:
-        raise InputError(
-            f"Nothing in {table.name} fits the loans. A catalogue needs the same book ids and a title, author, "
-            "subject or call number; a list of readers needs the same reader ids and a department."
         )
-    return found
+    if of_hubs:
+        reading.count(Reason("not-a-person", say("loans of accounts that are not one person")), of_hubs)
+        who = Reason("not-a-person", say("Accounts that are not one person (anonymised or inter-library loans?)"))
+        reading.people[who] = tuple(people.users[loans.hubs])
+
+
+def _headline(loans: int, books: int, readers: int) -> Message:
+    if loans == 1:
+        return say("1 loan of 1 book by 1 reader")
+    if books == 1:
+        return say_count(
+            "{loans:,} loans of 1 book by {count} reader",
+            "{loans:,} loans of 1 book by {count:,} readers",
+            readers,
+            loans=loans,
+        )
+    return say_count(
+        "{loans:,} loans of {books:,} books by {count} reader",
+        "{loans:,} loans of {books:,} books by {count:,} readers",
+        readers,
+        loans=loans,
+        books=books,
+    )

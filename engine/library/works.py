@@ -22,9 +22,9 @@ def works_of(records: pd.DataFrame, titles_are_ids: bool = False) -> np.ndarray:
         columns=["record", "isbn", "title", "author", "volume", "call_number"]
     )
     title, volume = _words(facts["title"]), _volume(facts)
-    author = _author(facts["author"], title.duplicated(keep=False))
+    author = first_authors(facts["author"][title.duplicated(keep=False)]).reindex(facts.index)
     keys = [
-        id_text(facts["record"]),
+        id_text(facts["record"]).replace("0", None),
         title + "|" + volume + "|" + (author.fillna("") if titles_are_ids else author),
         _edition(facts["isbn"], title, volume),
     ]
@@ -37,11 +37,11 @@ def _words(cells: pd.Series) -> pd.Series:
     return words.mask(words == "")
 
 
-def _author(cells: pd.Series, wanted: pd.Series) -> pd.Series:
+def first_authors(cells: pd.Series) -> pd.Series:
     """The first author's words in order, so that "Woolf, Virginia" is "Virginia Woolf"."""
-    names = authors(text(cells[wanted]))
+    names = authors(text(cells))
     firsts = _words(names[~names.index.duplicated()]).dropna()
-    return firsts.map(lambda name: " ".join(sorted(name.split()))).astype("str").reindex(cells.index)
+    return firsts.map(lambda name: " ".join(sorted(name.split()))).astype("str")
 
 
 def _volume(facts: pd.DataFrame) -> pd.Series:

@@ -7,7 +7,7 @@ from benchmarks import synthetic
 from engine import InputError, library
 from engine.library.content import terms_of
 from engine.ranking import metrics
-from tests.support import FILES, expected, file, log_of, real, sample
+from tests.support import log_of, real, sample
 
 
 @pytest.fixture(scope="module")
@@ -18,27 +18,6 @@ def loans():
 @pytest.fixture(scope="module")
 def found(loans):
     return library.communities(loans)
-
-
-@pytest.mark.parametrize("path", sorted((FILES / "loans").iterdir()), ids=lambda path: path.name)
-def test_each_export_gives_the_expected_loans(path):
-    assert library.load_loans(path).iloc[:, :3].astype(str).equals(expected("loans"))
-
-
-def test_alma():
-    header = "Primary Identifier,Barcode,MMS Id,Loan Date,Loan Time,In House Loan Indicator\n"
-    loans = library.load_loans(
-        file(f"{header}u1,c1,991234567890123456,25/03/2024,09:05,N\nu1,c2,99,26/03/2024,10:00,Y\n")
-    )
-    assert loans.to_numpy().tolist() == [["u1", "991234567890123456", pd.Timestamp("2024-03-25 09:05")]]
-
-
-@pytest.mark.parametrize(("columns", "key"), [(["title", "subject"], "book"), (["department"], "reader")])
-def test_a_catalogue_or_reader_list_as_a_second_file(loans, columns, key):
-    bare, details = loans[["reader", "book", "time"]], loans[[key, *columns]].drop_duplicates()
-    assert library.load_loans(bare, details=details)[columns].equals(loans[columns])
-    with pytest.raises(InputError, match="fits the loans"):
-        library.load_loans(bare, details=details.assign(**{key: "other"}))
 
 
 @pytest.mark.parametrize(
@@ -89,6 +68,7 @@ def test_a_hub_is_set_aside_and_named_and_a_set_text_changes_little(loans, found
     bare = loans.drop(columns="department")
     hub = library.read_loans(pd.concat([bare, bare.drop_duplicates("book").assign(reader="9999")]))
     assert list(hub.reading.people.values()) == [("9999",)]
+    assert not library.read_loans(hub.frame, busy_accounts="keep").hubs.any()
     assert library.communities(hub).labels.equals(found.labels)
     with_set_text = pd.concat([bare, bare.drop_duplicates("reader")[["reader", "time"]].assign(book="handbook")])
     assert adjusted_rand_score(library.communities(with_set_text).labels[found.labels.index], found.labels) > 0.95

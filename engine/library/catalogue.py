@@ -1,0 +1,138 @@
+"""What is known of each book and reader, gathered from the loans and from further files."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError, Question
+from engine.library.columns import ABOUT_BOOKS, ABOUT_READERS, ABOUT_WORKS
+from engine.library.details import Detail
+from engine.library.works import works_of
+from engine.tables import Reading
+from engine.tables.columns import answers, id_text
+from engine.tables.strings import as_series, trimmed
+from engine.tables.words import NO_ID, pattern
+from engine.wording import say, say_count
+
+_WORKS = {True: say("Count them as one book"), False: say("Keep them apart")}
+
+
+class Catalogue(NamedTuple):
+    """The book of each loan; what is known of those `books`; and the same of the books that nobody borrowed."""
+
+    lent: pd.Categorical
+    books: pd.DataFrame
+    never_lent: pd.DataFrame
+
+
+def departments_of(
+    readers: pd.Categorical, own: pd.DataFrame, details: Sequence[Detail], reading: Reading
+) -> pd.Series | None:
+    """`own` has the loans' facts, and each detail its rows, in the order of `readers`."""
+    files = [each for each in details if each.is_of_readers]
+    facts = _gathered(readers, ABOUT_READERS, own, files)
+    for file in files:
+        known = _first_known(readers, ABOUT_READERS, file.facts, file.rows).notna().any(axis="columns")
+        reading.notes.append(
+            say(
+                "{file} gives the department of {known:,} of the {all:,} readers.",
+                file=file.name,
+                known=int(known.sum()),
+                all=len(known),
+            )
+        )
+    return answers(facts["department"]).astype("str") if "department" in facts else None
+
+
+def catalogue_of(
+    lent: pd.Categorical, own: pd.DataFrame, details: Sequence[Detail], works: bool | None, reading: Reading
+) -> Catalogue:
+    """Like `departments_of`, for books. Unless `works` is False, the records of one work become one book."""
+    files, roles = [each for each in details if not each.is_of_readers], (*ABOUT_BOOKS, *ABOUT_WORKS)
+    for file in files:
+        known = _first_known(lent, roles, file.facts, file.rows).notna().any(axis="columns")
+        reading.notes.append(
+            say(
+                "{file} describes {known:,} of the {all:,} records that were lent.",
+                file=file.name,
+                known=int(known.sum()),
+                all=len(known),
+            )
+        )
+    records = pd.concat([_gathered(lent, roles, own, files), *_unmatched(files)])
+    if "title" in records:
+        records["title"] = _tidy(records["title"].str.replace(pattern("after_title").pattern, "", regex=True))
+    firsts = _works(records, len(lent.categories), works, reading)
+    described = records.filter(ABOUT_BOOKS).groupby(firsts).first()
+    is_lent = described.index < len(lent.categories)
+    codes = described.index.get_indexer(firsts)[lent.codes]
+    described.index = records.index[described.index]
+    if count := np.count_nonzero(~is_lent):
+        reading.notes.append(
+            say_count(
+                "{count} book in the catalogue was never lent.",
+                "{count:,} books in the catalogue were never lent.",
+                count,
+            )
+        )
+    return Catalogue(
+        pd.Categorical.from_codes(codes, described.index[is_lent]), described[is_lent], described[~is_lent]
+    )
+
+
+def _works(records: pd.DataFrame, lent: int, works: bool | None, reading: Reading) -> np.ndarray:
+    """For each record, the place of the one that stands for it. The first `lent` were lent."""
+    if works not in (None, *_WORKS):
+        raise InputError(say("works must be True or False."), culprit=("works",))
+    places = np.arange(len(records))
+    firsts = works_of(records, titles_are_ids=reading.columns["book"] == reading.columns.get("title"))
+    if works is not None or (firsts != places).any():
+        reading.decide(Question("works", say("Copies and editions of one work"), _WORKS), works is not False)
+    if works is not None and not works:
+        return places
+    if merged := np.count_nonzero((firsts != places)[:lent]):
+        reading.notes.append(
+            say_count(
+                "{count} record is a copy or an edition of another, and counts as the same book.",
+                "{count:,} records are copies or editions of others, and count as the same books.",
+                merged,
+            )
+        )
+    return firsts
+
+
+def _gathered(owners: pd.Categorical, roles: Sequence[str], own: pd.DataFrame, files: Sequence[Detail]) -> pd.DataFrame:
+    """What the loans say comes first, and then each file in turn."""
+    facts = _first_known(owners, roles, own, np.arange(len(own)))
+    for file in files:
+        for role, column in _first_known(owners, roles, file.facts, file.rows).items():
+            facts[role] = facts[role].fillna(column) if role in facts else column
+    return facts
+
+
+def _first_known(owners: pd.Categorical, roles: Sequence[str], facts: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
+    """Each owner's first cell that is filled. `rows` has the row in `facts` for each loan, or -1."""
+    known = {}
+    for role, cells in facts.filter(roles).items():
+        filled = np.flatnonzero(np.append(cells.notna(), False)[rows])[::-1]
+        firsts = np.full(len(owners.categories), -1)
+        firsts[owners.codes[filled]] = rows[filled]
+        known[role] = _tidy(pd.Series(cells.array.take(firsts, allow_fill=True))).array
+    return pd.DataFrame(known, index=owners.categories)
+
+
+def _unmatched(files: Sequence[Detail]) -> list[pd.DataFrame]:
+    """What the files say of records that no loan has, a row for each."""
+    parts = []
+    for file in (file for file in files if len(file.unmatched)):
+        facts = file.facts.iloc[file.unmatched].apply(_tidy)
+        keys = id_text(file.keys.iloc[file.unmatched])
+        parts.append(facts.set_axis(facts["record"].fillna(keys) if "record" in facts else keys).rename_axis(None))
+    return [pd.concat(parts).groupby(level=0).first()] if parts else []
+
+
+def _tidy(cells: pd.Series) -> pd.Series:
+    written = as_series(trimmed(cells), cells).str.normalize("NFC").str.replace("\xa0", " ")
+    return written.mask(written.isin(NO_ID))

@@ -1,0 +1,141 @@
+"""Which column of a library's file is which. Headers suggest, and the cells must agree."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
+import pandas as pd
+
+from engine.errors import InputError
+from engine.tables import Reading, Table
+from engine.tables.columns import spread_sample
+from engine.tables.dates import dates_like, times
+from engine.tables.headers import candidates, find_column, role_rank
+from engine.tables.keys import Key, keys_of
+from engine.tables.roles import recognise
+from engine.tables.systems import matches
+from engine.tables.words import pattern, plain, words
+from engine.wording import say
+
+ABOUT_BOOKS = ("title", "author", "subject", "call_number")
+ABOUT_READERS = ("department",)
+ABOUT_WORKS = ("record", "isbn", "volume")
+PROMPTS = {
+    "reader": say("Reader"),
+    "book": say("Book"),
+    "time": say("Date"),
+    "title": say("Title"),
+    "author": say("Author"),
+    "subject": say("Subject"),
+    "call_number": say("Call number"),
+    "department": say("Department"),
+    "event": say("Loan or return"),
+}
+_SUMMARIES = {
+    "reader": lambda header: say("reader {column}", column=header),
+    "book": lambda header: say("book {column}", column=header),
+    "time": lambda header: say("date {column}", column=header),
+}
+_ENOUGH_ROWS = 20_000
+_LEAST_REPEATS = 10
+
+
+def loan_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
+    """The columns of a table of loans. `named` has each role in `PROMPTS`, with a header, "" or None."""
+    given = {role: name for role, name in named.items() if name}
+    taken = list(recognise(table, given).columns.values())
+    of_readers = about_readers(table)
+    reader = find_column(table, given["reader"]) if "reader" in given else _first(candidates(table, "reader", taken))
+    book = find_column(table, given["book"]) if "book" in given else _book(table, given, [reader, *of_readers])
+    spare = [header for header in _possible_ids(table) if header not in (reader, book)] if not (reader and book) else []
+    if not table.has_header and len(spare) == 1 and (reader or book):
+        reader, book = reader or spare[0], book or spare[0]
+
+    found = {"reader": reader, "book": book, "event": _event(table)}
+    if reader and book:
+        found |= _descriptions(table, reader, book, of_readers)
+        found["time"] = _lending_date(table, reader, book)
+    return recognise(
+        table,
+        named,
+        required=("reader", "book"),
+        prompts=PROMPTS,
+        summaries=_SUMMARIES,
+        likeliest={"reader": _first(spare), "book": _first(spare)},
+        found=found,
+    )
+
+
+def about_readers(table: Table) -> list[str]:
+    """Columns that describe readers whatever their headers: a "title" such as Mr, or one from a list of readers."""
+    titles = [header for header in candidates(table, "title") if _mostly(table.cells[header], words("honorifics"))]
+    return titles + [header for header, key in table.joined.items() if role_rank(key, "reader")]
+
+
+def _first(headers: list[str]) -> str:
+    return headers[0] if headers else ""
+
+
+def _mostly(column: pd.Series, listed: Collection[str]) -> bool:
+    return bool(matches(spread_sample(column), listed).mean() > 0.5)
+
+
+def _book(table: Table, given: Mapping[str, str], unfit: list[str]) -> str:
+    """The likeliest column that nearly every loan has. Many books have no ISBN."""
+    taken = [find_column(table, name) for role, name in given.items() if role != "title"]
+    filled = table.cells[candidates(table, "book", taken + unfit)].count()
+    return _first(list(filled.index[filled >= 0.95 * filled.max()]))
+
+
+def _possible_ids(table: Table) -> list[str]:
+    """Columns that might be the reader or the book. A reader comes back, so those that repeat are first."""
+    keys = [key for key in keys_of(table).values() if not (key.numbers_rows or dates_like(key.column))]
+    return [key.header for key in sorted(keys, key=_unlike_readers) if key.column.nunique() > 1]
+
+
+def _unlike_readers(key: Key) -> tuple[bool, bool]:
+    return key.uniqueness == 1, bool(spread_sample(key.column).astype("str").str.contains(" ").mean() > 0.3)
+
+
+def _event(table: Table) -> str:
+    """A "type" may as well be that of the item."""
+    events = words("lending") | words("not_lending")
+    return _first([header for header in candidates(table, "desk_event") if _mostly(table.cells[header], events)])
+
+
+def _descriptions(table: Table, reader: str, book: str, of_readers: list[str]) -> dict[str, str]:
+    """A reader's "category" is no subject, and the "department" that holds a book is not its borrower's."""
+    loans = table.cells.head(_ENOUGH_ROWS).drop_duplicates([reader, book])
+    found = {}
+    for role in (*ABOUT_BOOKS, *ABOUT_READERS):
+        own, other = (reader, book) if role in ABOUT_READERS else (book, reader)
+        taken = [reader, book] if role in ABOUT_READERS else [reader, *of_readers, *[book] * (role != "title")]
+        fitting = [header for header in candidates(table, role, taken) if not _follows(loans, header, other, own)]
+        found[role] = _first(fitting)
+    return found
+
+
+def _follows(loans: pd.DataFrame, header: str, owner: str, rather_than: str) -> bool:
+    """Whether a column always says the same of one owner, and often differs for one of the other kind."""
+    filled = loans[loans[header].notna()]
+
+    def sameness(column: str) -> float:
+        repeats = filled[column].duplicated().sum()
+        return filled.duplicated([column, header]).sum() / repeats if repeats >= _LEAST_REPEATS else float("nan")
+
+    return sameness(rather_than) < 0.9 and sameness(owner) > 0.98
+
+
+def _lending_date(table: Table, reader: str, book: str) -> str | None:
+    """Of dates that no known header names: every loan has its own, and a book is lent before it is due or back."""
+    if candidates(table, "time"):
+        return None
+    is_other = pattern("other_time_header").search
+    dated = [header for header, column in table.cells.items() if not is_other(plain(header)) and dates_like(column)]
+    loans = table.cells.head(_ENOUGH_ROWS)
+    dated = [each for each in dated if not (_follows(loans, each, reader, book) or _follows(loans, each, book, reader))]
+    filled = table.cells[dated].count()
+    dated = list(filled.index[filled >= 0.99 * filled.max()])
+    if len(dated) > 1:
+        with suppress(InputError):  # Reading the chosen column says what is wrong with its dates.
+            return min(dated, key=lambda header: times(loans[header]).median())
+    return _first(dated) or None

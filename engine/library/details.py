@@ -1,0 +1,130 @@
+"""Further files: catalogues, lists of copies and lists of readers, each known by what it holds."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError
+from engine.library.columns import ABOUT_BOOKS, ABOUT_READERS, ABOUT_WORKS, PROMPTS, about_readers
+from engine.tables import Reading, Table
+from engine.tables.headers import candidates, role_rank
+from engine.tables.joins import Join, JoinOn, find_join
+from engine.tables.roles import recognise
+from engine.tables.words import plain
+from engine.wording import quoted, say
+
+DetailColumns: TypeAlias = Mapping[str, Mapping[str, str]]
+"""For a file's name, the header of each role, or "" for none."""
+
+
+class Detail(NamedTuple):
+    """A further file's columns by role. `rows` has its row for each loan, or -1; `unmatched`, those of no loan."""
+
+    name: str
+    is_of_readers: bool
+    facts: pd.DataFrame
+    keys: pd.Series
+    rows: np.ndarray
+    unmatched: np.ndarray
+
+
+def joined_details(
+    loans: Table, files: list[Table], reading: Reading, join_on: JoinOn | None, named: DetailColumns
+) -> list[Detail]:
+    """Join each file to the loans, or through another file: copies lead to titles, and cards to readers."""
+    _check_files(files, named, reading)
+    of_readers = {reading.columns["reader"], *candidates(loans, "reader"), *about_readers(loans)}
+    keys = {header: True for header in loans.cells if header in of_readers}
+    keys |= {header: False for header in candidates(loans, "book", keys)} | {reading.columns["book"]: False}
+    details: dict[Table, Detail] = {}
+    while pending := [file for file in files if file not in details]:
+        join = _next_join(loans, pending, keys, join_on)
+        is_of_readers = keys.get(join.ours, _subjects(join.table) == {True})
+        join.record(reading)
+        details[join.table] = _detail(join, is_of_readers, named.get(join.table.file, {}), reading)
+        if len(pending) > 1:
+            brought = _further_keys(join, is_of_readers, loans)
+            loans = replace(loans, cells=loans.cells.join(brought))
+            keys |= dict.fromkeys(brought, is_of_readers)
+    return [details[file] for file in files]
+
+
+def _check_files(files: list[Table], named: DetailColumns, reading: Reading) -> None:
+    for name in sorted(named.keys() - {file.file for file in files}):
+        message = say("detail_columns names {file}, but there is no such further file.", file=quoted([name]))
+        raise InputError(message, culprit=("detail_columns", name))
+    reader, book = reading.columns["reader"], reading.columns["book"]
+    for file in files:
+        if {reader, book} <= set(file.cells) - set(about_readers(file)) and file.cells[
+            reader
+        ].dropna().duplicated().any():
+            raise InputError(say("{file} holds loans. Give it together with the other loans.", file=file.name))
+
+
+def _subjects(file: Table) -> set[bool]:
+    """True if the file may be about readers, and False if it may be about books."""
+    taken = about_readers(file)
+    is_of_books = any(candidates(file, role, taken) for role in ("title", "author", "call_number", *ABOUT_WORKS))
+    is_of_readers = bool(taken or candidates(file, "department"))
+    return {True, False} if is_of_books == is_of_readers else {is_of_readers}
+
+
+def _next_join(loans: Table, files: list[Table], keys: Mapping[str, bool], join_on: JoinOn | None) -> Join:
+    """A file that has one of our keys by name goes first. One that fails may fit once another is joined."""
+    headers = set(map(plain, keys))
+    errors = []
+    for file in sorted(files, key=lambda file: headers.isdisjoint(map(plain, file.cells))):
+        subjects = _subjects(file)
+        among = [key for key, is_of_readers in keys.items() if is_of_readers in subjects]
+        try:
+            if join := find_join(loans, file, join_on, among=among):
+                return join
+            errors.append(_no_fit(file))
+        except InputError as error:
+            errors.append(error)
+    raise next((error for error in errors if error.question or error.culprit), errors[0])
+
+
+def _no_fit(file: Table) -> InputError:
+    return InputError(
+        say(
+            "Nothing in {file} fits the loans. A catalogue needs the same book ids and a title, author, subject or "
+            "call number; a list of readers needs the same reader ids and a department.",
+            file=file.name,
+        )
+    )
+
+
+def _further_keys(join: Join, is_of_readers: bool, loans: Table) -> pd.DataFrame:
+    """The file's other ids, with a row for each loan."""
+    headers = candidates(join.table, "reader" if is_of_readers else "book", [join.theirs, *loans.cells])
+    return join.table.cells[headers].reindex(join.rows).set_axis(loans.cells.index)
+
+
+def _detail(join: Join, is_of_readers: bool, named: Mapping[str, str], reading: Reading) -> Detail:
+    file, roles = join.table, ABOUT_READERS if is_of_readers else ABOUT_BOOKS
+    for role in sorted(named.keys() - set(roles)):
+        message = say("{file} can give {roles}, not {role}.", file=file.name, roles=quoted(roles), role=quoted([role]))
+        raise InputError(message, culprit=("detail_columns", file.file, role))
+    own = recognise(
+        file,
+        {role: named.get(role) for role in roles},
+        prompts={role: say("{role} in {file}", role=PROMPTS[role], file=file.file) for role in roles},
+        option=("detail_columns", file.file),
+    )
+    for decision in own.decisions:
+        reading.decide(*decision)
+    facts = facts_in(file, own.columns)
+    if not is_of_readers and role_rank(join.ours, "record"):
+        facts["record"] = file.cells[join.theirs]
+    return Detail(file.name, is_of_readers, facts, file.cells[join.theirs], join.rows, join.strangers)
+
+
+def facts_in(table: Table, columns: Mapping[str, str]) -> pd.DataFrame:
+    """The columns that describe books or readers, by role, with any that tell which books are one work."""
+    headers = {role: found[0] for role in ABOUT_WORKS if (found := candidates(table, role))}
+    headers |= {role: columns[role] for role in (*ABOUT_BOOKS, *ABOUT_READERS) if role in columns}
+    return pd.DataFrame({role: table.cells[header] for role, header in headers.items()}, index=table.cells.index)
