@@ -38,7 +38,7 @@ def joined_details(
     _check_files(files, named, reading)
     of_readers = {reading.columns["reader"], *candidates(loans, "reader"), *about_readers(loans)}
     keys = {header: True for header in loans.cells if header in of_readers}
-    keys |= {header: False for header in candidates(loans, "book", keys)} | {reading.columns["book"]: False}
+    keys |= dict.fromkeys(candidates(loans, "book", keys), False) | {reading.columns["book"]: False}
     details: dict[Table, Detail] = {}
     while pending := [file for file in files if file not in details]:
         join = _next_join(loans, pending, keys, join_on)
