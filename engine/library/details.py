@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError
+from engine.errors import InputError, Question
 from engine.library.columns import ABOUT_BOOKS, ABOUT_READERS, ABOUT_WORKS, PROMPTS, about_readers
 from engine.tables import Reading, Table
-from engine.tables.headers import candidates, role_rank
-from engine.tables.joins import Join, JoinOn, find_join
+from engine.tables.headers import candidates, column_choices, role_rank
+from engine.tables.joins import Join, JoinOn, NoMatch, find_join
 from engine.tables.roles import recognise
 from engine.tables.words import plain
 from engine.wording import quoted, say
@@ -75,7 +75,7 @@ def _subjects(file: Table) -> set[bool]:
 def _next_join(loans: Table, files: list[Table], keys: Mapping[str, bool], join_on: JoinOn | None) -> Join:
     """A file that has one of our keys by name goes first. One that fails may fit once another is joined."""
     headers = set(map(plain, keys))
-    errors = []
+    errors: list[InputError] = []
     for file in sorted(files, key=lambda file: headers.isdisjoint(map(plain, file.cells))):
         subjects = _subjects(file)
         among = [key for key, is_of_readers in keys.items() if is_of_readers in subjects]
@@ -85,16 +85,18 @@ def _next_join(loans: Table, files: list[Table], keys: Mapping[str, bool], join_
             errors.append(_no_fit(file))
         except InputError as error:
             errors.append(error)
-    raise next((error for error in errors if error.question or error.culprit), errors[0])
+    raise min(errors, key=lambda error: isinstance(error, NoMatch))
 
 
-def _no_fit(file: Table) -> InputError:
-    return InputError(
+def _no_fit(file: Table) -> NoMatch:
+    prompt = say("Key in {file}", file=file.file)
+    return NoMatch(
         say(
             "Nothing in {file} fits the loans. A catalogue needs the same book ids and a title, author, subject or "
             "call number; a list of readers needs the same reader ids and a department.",
             file=file.name,
-        )
+        ),
+        Question("join_on", prompt, column_choices(file), within=(file.file, "theirs"), file=file.file),
     )
 
 

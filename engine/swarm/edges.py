@@ -158,8 +158,13 @@ def _by_values(table: Table, known: dict[str, str]) -> dict[str, str]:
 def _are_ends(first: Key, second: Key, has_signs: bool, has_header: bool) -> bool:
     """Dates and measures are no nodes. Unless the signs show a network, the same nodes must be in both columns."""
     samples = [spread_sample(key.column) for key in (first, second)]
-    if any(dates_like(sample) or (is_numeric(sample) and (numbers(sample) % 1 > 0).any()) for sample in samples):
+    if any(dates_like(sample) or _are_measures(sample) for sample in samples):
         return False
     may_be_amounts = has_header and any(is_numeric(key.column) and not key.is_named for key in (first, second))
     overlap = first.shared(second) / max(1, min(len(first.values), len(second.values)))
     return has_signs or (overlap >= 0.1 and not may_be_amounts)
+
+
+def _are_measures(cells: pd.Series) -> bool:
+    values = numbers(cells)
+    return is_numeric(cells) and bool(((values % 1 > 0) | (values < 0)).any())

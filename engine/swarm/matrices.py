@@ -128,7 +128,8 @@ def _rated(body: np.ndarray, rows: np.ndarray, columns: np.ndarray, are_named_al
 def _name_the_same(rows: pd.Series, columns: pd.Series) -> bool:
     """A triangle may lack its first row or its last column, and a node that rated nobody its row."""
     shared = len(set(rows) & set(columns))
-    return columns.is_unique and shared >= 2 and shared > max(rows.nunique(), len(columns)) / 2
+    is_triangle = list(rows[:-1]) == list(columns[1:])
+    return columns.is_unique and (is_triangle or shared > max(rows.nunique(), len(columns)) / 2)
 
 
 def _edges(matrix: _Matrix) -> pd.DataFrame:

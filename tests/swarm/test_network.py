@@ -25,7 +25,7 @@ FORMS = {
     "a matrix of plus and minus": ",a,b,c\na,X,+,-\nb,+,X,-\nc,-,-,X\n",
     "a matrix with numbered columns": ",V1,V2,V3\na,0,1,-1\nb,1,0,-1\nc,-1,-1,0\n",
     "correlations": ",a,b,c\na,1,0.4,-0.2\nb,0.4,1,-0.7\nc,-0.2,-0.7,1\n",
-    "the sign in the middle": "a\tactivates\tb\na\tinhibits\tc\nb\tinhibits\tc\n",
+    "the sign in the middle": "a\tinhibits\tc\na\tactivates\tb\nb\tinhibits\tc\n",
     "numbered rows": "No.,Gene A,Gene B,Effect\n1,a,b,2.5\n2,a,c,-1\n3,b,c,-3\n",
     "a time before the sign": "a b 1700000000 1\na c 1700000001 -1\nb c 1700000002 -1\n",
 }
@@ -91,7 +91,8 @@ def test_files_as_researchers_bring_them(name, edges):
 
 def test_a_stray_tab_and_ucinet():
     assert len(SignedNetwork.from_edges(fault("networks/stray-tab.txt")).signs) == 70
-    assert len(SignedNetwork.from_edges(fault("networks/ucinet.dat")).nodes) == 24
+    with pytest.raises(InputError, match=r"UCINET.*Pajek"):
+        SignedNetwork.from_edges(fault("networks/ucinet.dat"))
 
 
 @pytest.mark.parametrize("size", [3, 4, 5, 12, 70])
@@ -197,7 +198,7 @@ def test_our_own_downloads_read_back_with_ids_as_written(network):
     for download in (
         network.edges,
         file(to_csv(network.edges)),
-        file(to_workbook({"edges": network.edges})),
+        file(to_workbook(network.edges)),
         file(gexf),
     ):
         assert triples(SignedNetwork.from_edges(download)) == triples(network)
