@@ -12,17 +12,14 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from engine.errors import InputError
 from engine.tables.strings import all_of, among, any_of, as_series, as_written, normalised, trimmed, whole, without
-from engine.tables.words import MISSING, NO_ID, names_things
+from engine.tables.words import MISSING, NO_ID, names_things, pattern
 from engine.wording import quoted, say
 
 _NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _COMMA_THOUSANDS = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"
 _COMMA_DECIMAL = r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][-+]?\d+)?"
 _SCIENTIFIC = r"-?\d([.,]\d+)?[eE]\+\d+"
-_UNIT = (
-    r"(?i)^[$€£¥]|\s*(%|h|hrs?|hours?|mins?|minutes|ms|s|sec|days?|years?|pts?|points|kg|cm|km"
-    r"|分|分钟|小时|秒|天|次|岁|元)$"
-)
+_UNIT = pattern("number_unit").pattern
 _OUT_OF = r"^(?P<mark>-?[\d.,]+) ?/ ?(?P<most>[1-9]\d{0,2}(?:[.,]\d+)?|1000)$"
 _NULL = "NULL"
 _SAMPLE = 200

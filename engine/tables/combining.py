@@ -15,7 +15,7 @@ from engine.tables.layout import header_decision, header_doubt
 from engine.tables.stacking import stacked
 from engine.tables.table import Book, Table
 from engine.tables.widening import Brought, widened, with_columns
-from engine.tables.words import stock_message
+from engine.tables.words import pattern, stock_message
 from engine.wording import say, together
 
 
@@ -49,12 +49,20 @@ def combine_files(tables: Sequence[Table], join_on: JoinOn | None) -> Table:
 def combine_sheets(file: Table, book: Book, join_on: JoinOn | None) -> Table:
     """The sheets that belong together. `file` says what the workbook is called."""
     sheets = _named_sheets(file, book)
+    longest = max(len(each.cells) for each in sheets)
+    statistics = [each for each in sheets if not book.chosen and _sums_up(each, longest)]
+    sheets = [each for each in sheets if each not in statistics]
     whole = _combined(_stacks(sheets, [str(each.sheet) for each in sheets], "sheet", join_on), join_on, book.chosen)
     if whole.odd and book.chosen:
         with blamed_on("sheet"):
             raise _odd_one_out(whole)
-    notes = [_left_out(table) for stack in whole.odd for table in stack.given]
-    return _of_sheets(whole.table, file, book, whole.members, whole.joins, notes)
+    others = [*statistics, *(table for stack in whole.odd for table in stack.given)]
+    return _of_sheets(whole.table, file, book, whole.members, whole.joins, list(map(_left_out, others)))
+
+
+def _sums_up(sheet: Table, longest: int) -> bool:
+    """A short sheet that is called so. Where nobody has an id, its headers alone would pass for those of a class."""
+    return len(sheet.cells) < longest / 2 and bool(pattern("statistics_sheet").search(str(sheet.sheet)))
 
 
 def separate(files: Sequence[Table]) -> list[Table]:
@@ -102,7 +110,8 @@ def _combined(stacks: list[Stack], join_on: JoinOn | None, is_asked_for: bool) -
     main = _main(stacks, join_on, is_asked_for)
     table, members = main.table, list(main.members)
     brought: list[Brought] = []
-    joins, odd = [], []
+    joins: list[Join] = []
+    odd = []
     for stack in (stack for stack in stacks if stack is not main):
         join = _join(table, stack.table, join_on, is_asked_for)
         if join is None:
@@ -200,8 +209,8 @@ def _of_sheets(
     whole: Table, file: Table, book: Book, members: Sequence[Table], joins: Sequence[Join], notes: Sequence[str]
 ) -> Table:
     used = [name for name in book.names if any(name == member.sheet for member in members)]
-    if whole.sheet in book.doubts:
-        raise header_doubt(whole.cells.iloc[0].dropna(), book.doubts[whole.sheet], file.file)
+    if row := book.doubts.get(str(whole.sheet)):
+        raise header_doubt(whole.cells.iloc[0].dropna(), row, file.file)
     decisions = [header_decision(whole.header_row or 0, file.file)]
     if len(book.names) > 1:
         question = Question("sheet", say("Sheets"), {name: name for name in book.names}, several=True, file=file.file)

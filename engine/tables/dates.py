@@ -18,6 +18,7 @@ from engine.tables.columns import (
     whole_if_possible,
 )
 from engine.tables.strings import any_of, trimmed, whole
+from engine.tables.words import pattern
 from engine.wording import quoted, say
 
 DATE_ORDERS = {
@@ -27,7 +28,7 @@ DATE_ORDERS = {
 }
 _AS_YEAR_FIRST = {"day-first": r"\3-\2-\1\4", "month-first": r"\3-\1-\2\4", "year-first": r"\1-\2-\3\4"}
 _SHORT_DATE = r"^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})($|[ T,])"
-_MONTH_NAME = r"(?i)(?:^|[^a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_MONTH_NAME = pattern("month_name").pattern
 _RESPELLINGS = [
     (r"\s*(星期|周)[一二三四五六日天]", ""),
     (r"\s*[年月]\s*(\d)", r"-\1"),
@@ -98,9 +99,9 @@ def _from_numbers(values: pd.Series) -> pd.Series:
     # Databases write 0 for "no time".
     dated = values.where(values != 0)
     low, high = dated.min(), dated.max()
-    for lowest, highest, pattern in _RUN_TOGETHER:
+    for lowest, highest, form in _RUN_TOGETHER:
         if lowest <= low and high <= highest:
-            stamps = _parsed(text(dated), pattern)
+            stamps = _parsed(text(dated), form)
             if stamps.count() == dated.count():
                 return stamps
     for lowest, highest, unit, origin in _INSTANTS:
@@ -130,8 +131,8 @@ def _from_text(column: pd.Series, date_order: str | None) -> pd.Series:
 
 
 def _respelled(cells: pd.Series, date_order: str | None) -> pd.Series:
-    for pattern, replacement in _RESPELLINGS:
-        cells = cells.str.replace(pattern, replacement, regex=True)
+    for spelling, replacement in _RESPELLINGS:
+        cells = cells.str.replace(spelling, replacement, regex=True)
     if (short := cells.str.match(_SHORT_DATE)).any():
         order = date_order or _date_order(cells[short])
         cells = cells.str.replace(_SHORT_DATE, _AS_YEAR_FIRST[order], regex=True)

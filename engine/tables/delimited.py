@@ -63,18 +63,19 @@ def _first(top: Rows) -> int:
 
 def _is_line_of_counts(top: Rows, text: Text) -> bool:
     """Some edge lists start with the number of nodes, that of edges, or both."""
-    first, *below = [[cell for cell in row if cell.strip()] for row in top[_first(top) :] if row] or [[]]
-    if not (below and 0 < len(first) <= 3 and all(cell.strip().isdecimal() and len(cell) < 10 for cell in first)):
+    first, *below = [row for row in top if row] or [[]]
+    if not (below and len(first) <= 3 and all(cell.strip().isdecimal() and len(cell) < 10 for cell in first)):
         return False
-    if len(first) < min(map(len, below)) and len(first) < 3:
-        return True
-    edges = text.data.strip().count(b"\n")
-    return 2 <= len(below[0]) <= 3 and int(first[-1]) == edges > 3 and (len(first) == 2 or first[0] == first[1])
+    count, edges = int(first[-1]), text.data.strip().count(b"\n")
+    if len(first) < min(3, *map(len, below)):
+        # Either the count or the list may take each edge both ways.
+        return count <= 2 * edges and (len(first) == 1 or edges <= 2 * count)
+    return len(first) == len(below[0]) > 1 and count == edges > 3 and (len(first) == 2 or first[0] == first[1])
 
 
 def _lacks_a_corner(top: Rows, text: Text) -> bool:
     """R writes no header above the names of the rows."""
-    first, *below = [row for row in top[_first(top) :] if row] or [[]]
+    first, *below = [row for row in top if row] or [[]]
     if len(below) < 2 or len(first) < 2 or any(len(row) != len(first) + 1 or not row[-1] for row in below):
         return False
     names = [row[0] for row in below]

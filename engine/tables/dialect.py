@@ -71,7 +71,9 @@ def _is_spaced(sample: list[str]) -> bool:
         return False
     rows = [line.split() for line in lines]
     width = max(multimode(map(len, rows)))
-    has_figures = all(FIGURE.fullmatch(row[-1]) for row in rows) and len(sample[0].split()) >= min(width - 1, 2)
+    has_figures = all(FIGURE.fullmatch(row[-1]) for row in rows) and (
+        len(sample[0].split()) > 1 or sample[0].isdecimal()
+    )
     if has_figures and all(FIGURE.fullmatch(row[0]) for row in rows) and not re.search(r"\d:\d", lines[0]):
         return width > 1
     is_even = sum(len(row) == width for row in rows) >= 0.9 * len(rows) and width - len(sample[0].split()) <= 1

@@ -31,7 +31,8 @@ def counts_up(row: Sequence[str]) -> bool:
 
 def record_odds(row: Sequence[str], below: Sequence[Sequence[str]]) -> float:
     """Above 0 if the row is like those below it, and under 0 if it is like a header. Each column adds its evidence."""
-    others = [other for other in below if any(other) and other != row] or [other for other in below if any(other)]
+    below = [other for other in below if any(other)]
+    others = [other for other in below if other != row and not _is_plainly_header(other)] or below
     filled = [cell for cell in row if cell]
     if not others:
         return 1.0 if any(map(FIGURE.fullmatch, filled)) and not known_headers(row) else -1.0
@@ -50,6 +51,10 @@ def record_odds(row: Sequence[str], below: Sequence[Sequence[str]]) -> float:
         return max(1.0, sum(odds))
     has_corner = not row[0] and len(columns[0]) == len(others)
     return sum(odds) - 2 * has_corner
+
+
+def _is_plainly_header(row: Sequence[str]) -> bool:
+    return not any(map(FIGURE.fullmatch, row)) and known_headers(row) >= 2
 
 
 def _cell_odds(cell: str, column: list[str]) -> float:

@@ -73,9 +73,10 @@ def _pajek_lines(text: str) -> list[str]:
 
 
 def _pajek_edges(section: str, rows: list[str]) -> list[str]:
-    if section in ("*edges", "*arcs"):
-        return rows
     cells = [row.split() for row in rows]
+    if section in ("*edges", "*arcs"):
+        # networkx would pass over a weight that it cannot read.
+        return [f"{row[0]} {row[1]} {float(row[2]) if row[2:] else 1}" for row in cells]
     if section in ("*edgeslist", "*arcslist"):
         return [f"{row[0]} {other} 1" for row in cells for other in row[1:]]
     if section == "*matrix":
@@ -94,7 +95,7 @@ def _edge_list(graph: "nx.Graph") -> pd.DataFrame:
     ranks = {header: rank for header in facts if (rank := role_rank(header, "sign"))}
     facts = facts[sorted(facts, key=lambda header: (header not in ranks, ranks.get(header, ())))]
     headers = ["source", "target", *(["sign", *facts.columns[1:]] if ranks else facts.columns)]
-    ends = [(names[first], names[second]) for first, second, _ in edges]
+    ends: list[tuple[str, str | None]] = [(names[first], names[second]) for first, second, _ in edges]
     ends += [(names[node], None) for node, degree in graph.degree if not degree]
     cells = pd.concat([pd.DataFrame(ends, columns=["source", "target"], dtype=object), facts], axis="columns")
     return cells.set_axis(unique_names(headers), axis="columns").apply(lambda column: as_series(trimmed(column)))

@@ -158,7 +158,7 @@ def header_doubt(first_row: Iterable[str], row: int, file: str) -> InputError:
     """`row` is the number of the row that may be a header."""
     message = say(
         "It is not clear whether the first row of {file} ({cells}) names the columns or is a record. "
-        "Say which, by opening it with header_row={row}, or with header_row=0 for no header.",
+        "Say which, with header_row={row} in open_table, or header_row=0 for no header.",
         file=quoted([file]),
         cells=quoted(first_row, most=4),
         row=row,

@@ -9,6 +9,7 @@ import pandas as pd
 
 from engine import limits
 from engine.errors import InputError
+from engine.tables.first_row import known_headers
 from engine.tables.layout import TOP_ROWS, Header, find_header
 from engine.tables.records import Records, records
 from engine.tables.words import ROLE_HEADERS, plain, words
@@ -117,6 +118,10 @@ def _columns_as_rows(document: Any) -> list[Any]:
     """An object that maps each column to its cells, as data frames are often saved."""
     if not isinstance(document, dict) or not all(isinstance(cells, dict | list) for cells in document.values()):
         return []
+    inner = next(iter(document.values()), None)
+    if isinstance(inner, dict) and known_headers(list(inner)) > known_headers(list(document)):
+        # It maps ids to records, and ids must not become headers.
+        return [{"key": key, **row} for key, row in document.items() if isinstance(row, dict)]
     columns = [list(cells.values()) if isinstance(cells, dict) else cells for cells in document.values()]
     if len({len(cells) for cells in columns}) != 1:
         return []

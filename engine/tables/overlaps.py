@@ -21,6 +21,7 @@ from engine.tables.words import pattern, plain
 
 _NEARLY_ALL = 0.9
 _LEAST_RUN = 3
+_CHANCE = 1e-5
 
 
 class Repeats(NamedTuple):
@@ -95,24 +96,26 @@ class _Comparison:
 
     def revised(self, part: int, repeats: np.ndarray, needed: Sequence[int]) -> int:
         """How many of a part's repeats have no exact copy."""
-        if not repeats.any():
-            return 0
-        copied = [
-            self._equal(part, other, self._shared(part, other)) for other in self._neighbours[part].intersection(needed)
-        ]
-        return int(np.count_nonzero(repeats & ~np.logical_or.reduce(copied)))
+        for other in self._neighbours[part].intersection(needed):
+            shared = self._shared(part, other)
+            repeats = repeats & ~np.isin(self._rows(part, shared), self._rows(other, shared))
+        return int(repeats.sum())
 
     def _found_in(self, part: int, other: int) -> np.ndarray:
         shared = self._shared(part, other)
         equal = self._equal(part, other, shared)
-        if not equal.any() or (self.are_events and self.times.intersection(shared)):
+        if not equal.any():
             return equal
-        if key := self._key(part, other, shared):
+        times = tuple(header for header in shared if header in self.times)
+        if not (times and self.are_events) and (key := self._key(part, other, shared)):
             same_key = self._equal(part, other, key)
             return same_key & (equal.sum() >= _NEARLY_ALL * same_key.sum())
         ours, theirs = self._rows(part, shared), self._rows(other, shared)
-        is_contained = equal.sum() == min(len(ours), len(theirs)) and len(np.unique(ours[equal])) > equal.sum() / 2
-        if is_contained or self.times.intersection(shared):
+        if equal.sum() == min(len(ours), len(theirs)) and _distinct_share(ours[equal]) > 0.5:
+            return equal
+        # Where times are only days, one thing may happen twice at a time. An overlap then has the whole day twice.
+        are_exact = min(_distinct_share(ours), _distinct_share(theirs)) > 0.99
+        if times and (are_exact or equal.sum() >= _NEARLY_ALL * self._equal(part, other, times).sum()):
             return equal
         place = np.arange(len(ours))
         return (place < _run(theirs, ours)) | (place >= len(ours) - _run(ours, theirs))
@@ -129,8 +132,7 @@ class _Comparison:
         if named and self.measures.intersection(shared):
             options.append(tuple(header for header in shared if header not in self.measures))
         for key in options:
-            rows = [self._rows(each, key) for each in (part, other)]
-            if all(len(pd.unique(each)) >= _NEARLY_ALL * len(each) for each in rows):
+            if all(_distinct_share(self._rows(each, key)) >= _NEARLY_ALL for each in (part, other)):
                 return key
         return ()
 
@@ -152,6 +154,10 @@ class _Comparison:
         return self._records[part, headers]
 
 
+def _distinct_share(rows: np.ndarray) -> float:
+    return len(pd.unique(rows)) / len(rows)
+
+
 def _is_measure(key: Key) -> bool:
     return not key.identifies and is_numeric(key.column, share=0.5)
 
@@ -165,9 +171,14 @@ def _codes(key: Key) -> np.ndarray:
 
 def _run(first: np.ndarray, second: np.ndarray) -> int:
     """How many rows both end the first table and start the second, if that is more than chance."""
+    if np.array_equal(first, second):
+        return len(first)
     starts = np.arange(max(0, len(first) - len(second)), len(first) - _LEAST_RUN + 1)
     for step in range(min(_LEAST_RUN, len(second))):
         starts = starts[first[starts + step] == second[step]]
     lengths = (len(first) - start for start in starts[:100] if (first[start:] == second[: len(first) - start]).all())
     length = next(lengths, 0)
-    return length if len(np.unique(second[:length])) >= _LEAST_RUN or length == len(first) == len(second) else 0
+    rows = pd.Series(np.concatenate([first, second[length:]]))
+    # A row that is seen once is rarer than its share suggests.
+    chances = (rows.value_counts() - 0.8) / len(rows)
+    return length if chances[second[:length]].prod() < _CHANCE else 0

@@ -70,7 +70,7 @@ def open_each(source: Sources) -> list[Table]:
 
 def _listed(source: Sources) -> list[Source]:
     if not isinstance(source, list | tuple):
-        return [source]  # type: ignore[list-item]
+        return [source]
     if not source:
         raise InputError(say("The list of files is empty. Give at least one."))
     return list(source)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 
 from engine.tables.account import Reason
 from engine.tables.first_row import FIGURE
+from engine.tables.headers import role_rank
 from engine.tables.layout import Header, Rows, unique_names
 from engine.tables.strings import as_series, trimmed
 from engine.tables.words import MISSING, pattern, plain, words
@@ -46,6 +47,7 @@ def records(body: pd.DataFrame, header: Header) -> Records:
     repeated = _repeated(cells, header.above)
     used = filled.any(axis=0) | np.array([bool(name) for name in headers], dtype=bool)
     cells = _rows_of(cells.loc[:, used], filled.any(axis=1) & ~repeated)
+    cells = _unfolded(cells, list(compress(headers, used)))
     summaries = _summaries(cells) | _slip_lines(cells)
     counts = {
         Reason("repeated-header", say("repeated headers")): int(repeated.sum()),
@@ -57,6 +59,19 @@ def records(body: pd.DataFrame, header: Header) -> Records:
 
 def _rows_of(cells: pd.DataFrame, wanted: np.ndarray) -> pd.DataFrame:
     return cells if wanted.all() else cells[wanted].reset_index(drop=True)
+
+
+def _unfolded(cells: pd.DataFrame, headers: list[str]) -> pd.DataFrame:
+    """To fit a page, a list of students may go on beside itself, under the same headers again."""
+    width = len(set(headers))
+    if not 1 < width < len(headers) or headers != headers[:width] * (len(headers) // width):
+        return cells
+    blocks = [cells.iloc[:, start : start + width] for start in range(0, len(headers), width)]
+    whole = pd.concat([block.set_axis(cells.columns[:width], axis="columns") for block in blocks])
+    students = [whole[header].dropna() for header in whole if role_rank(header, "student")]
+    if not any(column.is_unique for column in students):
+        return cells
+    return whole.dropna(how="all").reset_index(drop=True)
 
 
 def _repeated(cells: pd.DataFrame, above: Rows) -> np.ndarray:
@@ -113,7 +128,7 @@ def _is_total(cells: pd.DataFrame, row: list[str], place: int, is_at_end: bool) 
     column, usually_filled = sample.iloc[:, place], sample.notna().mean().to_numpy() >= 0.5
     names_rows = column.nunique() > column.count() / 2
     is_blank = np.array([not cell or cell.lower() in MISSING for cell in row])
-    gaps = np.count_nonzero(is_blank & usually_filled)
+    gaps = int(np.count_nonzero(is_blank & usually_filled))
     texts = sum(not (FIGURE.fullmatch(cell) or _UNIT.fullmatch(cell)) for cell in np.array(row)[~is_blank])
     if any(row[:place]):
         group = next(cell for cell in row if cell)

@@ -15,7 +15,7 @@ from engine.tables.layout import unique_names
 from engine.tables.overlaps import find_repeats
 from engine.tables.table import Table
 from engine.tables.words import ROLE_HEADERS, plain
-from engine.wording import quoted, say, say_count
+from engine.wording import Message, quoted, say, say_count
 
 
 def own_headers(table: Table) -> list[str]:
@@ -50,6 +50,9 @@ def _without_number(header: str) -> str:
 
 def _are_synonyms(first: str, second: str) -> bool:
     """Two marks in one place may be of different tests, so there one header must hold the other."""
+    shorter, longer = sorted([first, second], key=len)
+    if _spelling(shorter) == _spelling(re.sub(r"[(（].*[)）]$", "", longer)):
+        return True
     roles = {role for role in ROLE_HEADERS if role_rank(first, role) and role_rank(second, role)}
     return bool(roles) and ("score" not in roles or plain(first) in plain(second) or plain(second) in plain(first))
 
@@ -95,11 +98,11 @@ def stacked(tables: Sequence[Table], labels: Sequence[str], origin: str) -> tupl
     return whole, needed
 
 
-def repeat_note(table: Table) -> str:
+def repeat_note(table: Table) -> Message:
     return say("Left out, as it only repeats what the others hold: {table}.", table=table.name)
 
 
-def _revised_note(count: int) -> str:
+def _revised_note(count: int) -> Message:
     return say_count(
         "{count} record that is given twice differs between its copies. Only one copy counts.",
         "{count:,} records that are given twice differ between their copies. Only one copy of each counts.",
@@ -107,7 +110,7 @@ def _revised_note(count: int) -> str:
     )
 
 
-def _aligned(tables: Sequence[Table]) -> tuple[list[pd.DataFrame], list[str]]:
+def _aligned(tables: Sequence[Table]) -> tuple[list[pd.DataFrame], list[Message]]:
     """Each table's cells under the first spelling of each header, and notes on headers that differ in their words."""
     model = own_headers(next((table for table in tables if table.has_header), tables[0]))
     parts, notes = [], []

@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 
 from engine.tables.account import Decision, Reason
+from engine.wording import say
+
+_UNNAMED = say("the table")
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +17,7 @@ class Table:
     """Cells from a file are text, and blanks are missing."""
 
     cells: pd.DataFrame
-    name: str = "the table"
+    name: str = _UNNAMED
     """What a message calls it."""
     encoding: str | None = None
     sheet: str | None = None

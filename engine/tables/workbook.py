@@ -37,7 +37,8 @@ def read_workbook(data: bytes, name: str, chosen: Sequence[str] | None, header_r
         raise locked() from error
     except (*_DAMAGE, *_BAD_ARCHIVE) as error:
         raise InputError(say("The workbook is cut off or damaged. Save it again as .xlsx or CSV.")) from error
-    tables, doubts, notes = [], {}, []
+    tables, notes = [], []
+    doubts: dict[str, int] = {}
     for sheet in names:
         called = say("sheet {sheet} of {file}", sheet=quoted([sheet]), file=name)
         found = _records(sheets[sheet], header_row) if sheet in sheets else None

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -59,6 +60,18 @@ def test_one_real_table_among_other_sheets_is_read_as_it_is():
     words = [["Read me", "First"], ["Ask Ann", "Second"]]
     book = xlsx({"words": words, "等级": bands, "成绩": FIRST, "统计": totals})
     pd.testing.assert_frame_equal(read_table(book), read_table(as_csv(FIRST)))
+
+
+def test_averages_are_no_students_where_nobody_has_an_id():
+    rows = [STATISTICS[0], *(["1班", *row[2:]] for row in FIRST[1:])]
+    assert len(open_table(xlsx({"成绩": rows, "成绩统计": STATISTICS})).cells) == 20
+
+
+def test_pages_that_part_in_the_middle_of_a_day_keep_equal_submissions():
+    header, draws = ["user", "problem", "date"], np.random.default_rng(0).integers(4, size=(80, 2))
+    rows = [[f"u{user}", f"p{problem}", f"2031-03-{10 + n // 35}"] for n, (user, problem) in enumerate(draws)]
+    assert len(open_table([as_csv([header, *rows[:50]]), as_csv([header, *rows[50:]])]).cells) == 80
+    assert len(open_table([as_csv([header, *rows[:50]]), as_csv([header, *rows[40:]])]).cells) == 80
 
 
 def test_columns_may_differ_a_little():
@@ -128,8 +141,12 @@ def test_two_terms_of_the_same_students_stay_even_where_a_mark_is_the_same():
 
 
 def test_rows_without_ids_are_not_taken_for_repeats():
-    rows = [["sex", "result"], *([["F", "M"][n % 2], ["pass", "fail"][n % 3 == 0]] for n in range(40))]
-    assert len(open_table([as_csv(rows), as_csv(rows[:1] + rows[:20:-1])]).cells) == 60
+    random = np.random.default_rng(0)
+    classes = [
+        pd.DataFrame({"sex": random.choice(["F", "M"], size), "passed": random.choice(2, size)})
+        for size in range(15, 25)
+    ]
+    assert len(open_table(classes).cells) == sum(map(len, classes))
 
 
 def test_the_same_file_twice_counts_once_and_its_own_equal_rows_stay():

@@ -52,8 +52,8 @@ def test_keys_are_exact_where_loose_ones_would_merge_two_people():
 
 def test_row_numbers_do_not_win_over_the_key():
     serial = np.arange(1, 31)
-    ours = table(**{"序号": serial, "学号": serial})
-    assert join(ours, table(**{"序号": serial[:20], "你的学号": shuffled(serial)[:20]})).theirs == "你的学号"
+    ours = table(序号=serial, 学号=serial)
+    assert join(ours, table(序号=serial[:20], 你的学号=shuffled(serial)[:20])).theirs == "你的学号"
 
 
 @pytest.mark.parametrize("header", ["No.", "itemnumber"])

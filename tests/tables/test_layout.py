@@ -180,3 +180,17 @@ def test_subtotals_statistics_and_signatures():
 )
 def test_a_record_may_hold_a_word_of_summary(text):
     assert len(read_table(file(text))) == 3
+
+
+def test_a_list_that_goes_on_beside_itself():
+    header, *rows = marks(range(9))
+    folded = [
+        [*header, "", *header],
+        *([*left, "", *right] for left, right in zip(rows[:5], [*rows[5:], []], strict=True)),
+    ]
+    assert read_table(as_csv(folded)).to_numpy().tolist() == rows
+
+
+def test_ids_that_lead_to_records_in_json_are_no_headers():
+    table = read_table(file('{"ann": {"score": 5, "town": "Ely"}, "bob": {"score": 7, "town": "Rye"}}'))
+    assert table.to_numpy().tolist() == [["ann", 5, "Ely"], ["bob", 7, "Rye"]]
