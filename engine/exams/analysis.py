@@ -213,8 +213,8 @@ class Analysis:
     def predict(self, source: Sources, survey: Sources | None = None) -> pd.Series:
         """The classifier's own guess for each row, blanks or not. `risk` is what to act on."""
         guesses = predictions(self, read_term(self.cohort, source, survey))
-        keeps_index = isinstance(source, pd.DataFrame) and len(source) == len(guesses)
-        return pd.Series(guesses, source.index if keeps_index else None, name="prediction")
+        index = source.index if isinstance(source, pd.DataFrame) and len(source) == len(guesses) else None
+        return pd.Series(guesses, index, name="prediction")
 
     def this_term(
         self,

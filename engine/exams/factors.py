@@ -36,8 +36,8 @@ def grouped(values: pd.Series) -> pd.Categorical:
 def _band_cuts(values: np.ndarray) -> list[float]:
     distinct = np.unique(values)
     places = np.unique(np.searchsorted(distinct, np.quantile(values, np.arange(1, _BANDS) / _BANDS, method="lower")))
-    places = places[places < len(distinct) - 1].tolist() or [len(distinct) - 2]
-    return [readable_cut(*distinct[place : place + 2].tolist()) for place in places]
+    inner = places[places < len(distinct) - 1].tolist() or [len(distinct) - 2]
+    return [readable_cut(*distinct[place : place + 2].tolist()) for place in inner]
 
 
 def _named(codes: np.ndarray, names: list[str]) -> pd.Categorical:
@@ -84,7 +84,8 @@ def _measured(table: np.ndarray, effect: float, rng: np.random.Generator) -> tup
     resampled = _explained(resamples.reshape(-1, *table.shape))
     strength = observed - shuffled.mean()
     low, high = strength + np.sqrt(effect) * np.quantile(resampled - resampled.mean(), [0.025, 0.975])
-    return *np.clip([strength, low, high], 0, 1).tolist(), _p_value(observed, shuffled)
+    strength, low, high = np.clip([strength, low, high], 0, 1)
+    return strength, low, high, _p_value(observed, shuffled)
 
 
 def rank_factors(records: Records, rows: np.ndarray, seed: int, progress: Progress) -> pd.DataFrame:

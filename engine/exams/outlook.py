@@ -38,10 +38,9 @@ def outlook(study: "Analysis", term: Term, columns: Mapping[str, str], progress:
     known = pd.concat([term.values, term.parts], axis="columns")
     lacking = [name for name in study.tested_factors if study.has_finding and name not in known]
     # Where nothing is recognised, any of the past columns may be here under another name.
-    settle_columns(study.cohort, term, lacking or (() if len(known.columns) else term.absent), columns)
+    settle_columns(study.cohort, term, lacking or (term.absent if _marks(study, known).empty else ()), columns)
 
-    # A mark that few have yet would leave the rest unjudged.
-    usable = known.columns[known.notna().mean() >= 0.5]
+    usable = _usable(study, term, known)
     used = study
     if len(usable) and (lacking or usable.isin(term.parts.columns).any()):
         again = _learnt_from(study, usable, progress)
@@ -50,10 +49,24 @@ def outlook(study: "Analysis", term: Term, columns: Mapping[str, str], progress:
     judgements = _by_rule(used, known) if used.has_finding else _by_class_rate(used, known)
     who = {"student": term.students} | ({} if term.names is None else {"name": term.names.array})
     table = pd.DataFrame(who).join(judgements)
-    table.insert(len(who) + 1, "rank", table["risk"].rank(method="min", ascending=False).astype("Int64"))
-    if not used.has_finding:
-        table["rank"] = pd.array([None] * len(table), "Int64")
+    ranks = table["risk"].rank(method="min", ascending=False) if used.has_finding else pd.Series(np.nan, table.index)
+    table.insert(len(who) + 1, "rank", ranks.astype("Int64"))
     return Outlook(table, together([*_counts(used, table), _basis(study, used, lacking)]), term.reading, used)
+
+
+def _marks(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
+    """What is known of the students themselves. Their class alone tells nothing about them."""
+    return known.drop(columns=study.cohort.reading.columns.get("class", []), errors="ignore")
+
+
+def _usable(study: "Analysis", term: Term, known: pd.DataFrame) -> pd.Index:
+    """The columns that half the students have, since a rarer one would leave the rest unjudged.
+
+    Where the parts are all there is to go by, students who have none of them yet do not count.
+    """
+    with_marks = term.parts.notna().any(axis="columns").sum()
+    students = with_marks if with_marks and not study.has_finding else len(known)
+    return known.columns[known.count() >= students / 2]
 
 
 def _learnt_from(study: "Analysis", names: pd.Index, progress: Progress) -> "Analysis":
@@ -69,7 +82,8 @@ def _by_rule(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
     values = attributes.encode(known.reindex(columns=attributes.names))
     reached = stops(outline.nodes, values)
     rules = outline.rule_at[reached]
-    judged, places = [], np.full(len(rules), -1)
+    judged: list[tuple] = []
+    places = np.full(len(rules), -1)
     for rule, rows in known.groupby(rules).indices.items():
         if rule:
             leaf, theirs = outline.leaves[rule - 1], dict(zip(attributes.names, values[:, rows], strict=True))
@@ -82,9 +96,8 @@ def _by_rule(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
 
 
 def _by_class_rate(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
-    marks = known.drop(columns=study.cohort.reading.columns.get("class", []), errors="ignore")
     judged = [(study.records.concerned.mean(), verdicts.NOT_FLAGGED, None, None, None)]
-    table = _judgements(judged, np.where(marks.notna().any(axis="columns"), 0, -1))
+    table = _judgements(judged, np.where(_marks(study, known).notna().any(axis="columns"), 0, -1))
     return table.assign(needs=pd.Series(index=table.index, dtype="str"))
 
 
@@ -105,53 +118,53 @@ def _wording(leaf: Branch, students: Mapping[str, np.ndarray]) -> str:
 
 
 def _counts(study: "Analysis", table: pd.DataFrame) -> list[str | None]:
-    people = people_of(pd.Index(table["student"]))
-    students, judged, flagged = (
-        len(np.unique(people[rows])) for rows in (..., table["risk"].notna(), table["flagged"])
-    )
-    needed = table["needs"].value_counts().index
-    why = say("The tree asks about {columns}, where they have a blank or a new answer.", columns=quoted(needed))
-    if not len(needed):
-        why = say("They have nothing in the columns that past students had.")
+    people = pd.Series(people_of(pd.Index(table["student"])))
+    students, judged = people.nunique(), people[table["risk"].notna()].nunique()
     if not judged:
-        nobody = say_count(
-            "The {count} student cannot be judged.", "None of the {count:,} students can be judged.", students
-        )
-        return [nobody, why]
+        return [
+            say_count(
+                "The {count} student cannot be judged.", "None of the {count:,} students can be judged.", students
+            ),
+            _why_unjudged(table),
+        ]
     unjudged = say_count("{count} student cannot be judged.", "{count:,} students cannot be judged.", students - judged)
-    apart = [unjudged, why] if judged < students else []
+    apart = [unjudged, _why_unjudged(table)] if judged < students else []
     if not study.has_finding:
         return [
-            say("Nobody is flagged, because no pattern was found among past students."),
+            say("Nobody is flagged, because past students show no pattern that can be relied on."),
             *apart,
-            say("Risk is therefore the same for all: the rate of the whole past class."),
+            say("Risk is the same for all: the rate of the whole past class."),
         ]
+    bar = say("A student is flagged when it is above the class's {rate}.", rate=percent(study.outline.everybody.risk))
+    return [_may_need_help(people[table["flagged"]].nunique(), judged, students), *apart, study.phrases.risk(), bar]
+
+
+def _may_need_help(flagged: int, judged: int, students: int) -> str:
     if judged < students:
-        answer = say_count(
+        return say_count(
             "{flagged} of the {count} student who can be judged may need help.",
             "{flagged:,} of the {count:,} students who can be judged may need help.",
             judged,
             flagged=flagged,
         )
-    else:
-        answer = say_count(
-            "{flagged} of {count} student may need help.",
-            "{flagged:,} of {count:,} students may need help.",
-            judged,
-            flagged=flagged,
-        )
-    meaning = say(
-        "A student is flagged when it is above the class's {rate}.", rate=percent(study.outline.everybody.risk)
+    return say_count(
+        "{flagged} of {count} student may need help.",
+        "{flagged:,} of {count:,} students may need help.",
+        judged,
+        flagged=flagged,
     )
-    return [answer, *apart, study.phrases.risk(), meaning]
+
+
+def _why_unjudged(table: pd.DataFrame) -> str:
+    if len(needed := table["needs"].value_counts().index):
+        return say("The tree asks about {columns}, where they have a blank or a new answer.", columns=quoted(needed))
+    return say("They have nothing in the columns that past students had.")
 
 
 def _basis(study: "Analysis", used: "Analysis", lacking: list[str]) -> str | None:
     """Why the rules are not those of the study itself, or why they could not be replaced."""
     if used is study:
-        alone = say(
-            "This term has no usable {lacking}, and its other columns show no pattern.", lacking=quoted(lacking)
-        )
+        alone = say("This term has no usable {lacking}, and no other column can stand in.", lacking=quoted(lacking))
         return alone if lacking else None
     columns = quoted(used.cohort.values.columns)
     if lacking:

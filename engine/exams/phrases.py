@@ -1,12 +1,14 @@
 """Counts in words. Each sentence is there for students and for results, and for failing and for other concerns."""
 
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 from engine.exams.cohort import Cohort
 from engine.wording import quoted, say, say_count, together
 
 
-class Phrases(NamedTuple):
+@dataclass(frozen=True)
+class Phrases:
     """`concerns` names the results to watch for, and is None where that is simply failing."""
 
     of_students: bool

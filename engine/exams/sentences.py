@@ -27,7 +27,7 @@ def finding(study: "Analysis") -> str:
     concerned = study.records.concerned
     overall = study.phrases.tally(int(concerned.sum()), len(concerned))
     people = say_count("They are of {count} student.", "They are of {count:,} students.", study.students)
-    answer = _pattern(study, study.headline) if study.headline else _why_none(study)
+    answer = _pattern(study, study.headline) if study.headline else together([_why_none(study), _parts(study)])
     return together([overall, None if study.cohort.rows_are_students else people, answer])
 
 
@@ -55,7 +55,7 @@ def _training_set(study: "Analysis") -> str | None:
 
 def _why_none(study: "Analysis") -> str:
     if not len(study.cohort.values.columns):
-        return _nothing_to_explain_it(study)
+        return say("No column is left to explain that. Add a survey, or columns such as attendance or earlier marks.")
     if study.has_too_few:
         return say(
             "That is too few students to find a pattern: it takes at least {least}, of whom {each} or more have the "
@@ -76,14 +76,12 @@ def _why_none(study: "Analysis") -> str:
     )
 
 
-def _nothing_to_explain_it(study: "Analysis") -> str:
-    if len(parts := study.cohort.parts.columns):
-        return say(
-            "No column is left to explain that: the result is made of {parts}, and a part is no explanation. Add a "
-            "survey or attendance to see what goes with it, or this term's marks so far to see who may need help.",
-            parts=quoted(parts, 4),
-        )
-    return say("No column is left to explain that. Add a survey, or columns such as attendance or earlier marks.")
+def _parts(study: "Analysis") -> str | None:
+    if not len(parts := study.cohort.parts.columns):
+        return None
+    made_of = say("Parts of the result are not taken to explain it: {parts}.", parts=quoted(parts, 4))
+    warning = say("With this term's marks so far, they may still show who needs help.")
+    return together([made_of, None if study.has_too_few else warning])
 
 
 def evidence(study: "Analysis") -> str:

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from engine import InputError, exams
+from engine.tables import read_table
 from tests.exams import recount
 from tests.exams.test_truth import METHODS, analysed, random_course
 from tests.support import fault
@@ -126,3 +127,11 @@ def test_week_six_is_ranked_by_the_marks_so_far():
 def test_canvas_next_term_has_other_assignment_ids_and_a_test_student():
     risks = exams.analyse(fault("marks/canvas-default.csv")).risk(fault("marks/canvas-next-term.csv"))
     assert len(risks) == risks["risk"].count() == 60
+
+
+def test_marks_that_few_have_yet_are_left_out_unless_they_are_all_there_is():
+    study, term = exams.analyse(fault("marks/four-classes.xlsx")), read_table(fault("marks/four-classes-week-6.csv"))
+    assert "Parts of the result are not taken to explain it" in study.finding
+    assert study.risk(term.assign(期末成绩=[50, 90] + [None] * 38))["rank"].count() == 38
+    term.loc[15:, ["作业", "测验"]] = None
+    assert study.risk(term)["rank"].count() == term["测验"].count()
