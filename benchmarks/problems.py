@@ -65,7 +65,7 @@ def _session_knn(decay: float, count: int, train: Histories, progress: Progress)
 _PEERS: dict[str, list[metrics.Fit]] = {
     "EASE, weighted by recency": [partial(_ease, *each) for each in product([0.3, 0.6, 0.9], [10, 100, 500])],
     "Session kNN": [partial(_session_knn, *each) for each in product([0.3, 0.6], [30, 100])],
-    "Item kNN (implicit)": peers.item_knn(decays=(1, 0.8, 0.4)),
+    "Item kNN (implicit)": peers.item_knn(decays=(1, 0.8, 0.4, 0.1)),
     "ALS (implicit)": peers.als(factors=(32, 96), alphas=(20,), decays=(1, 0.7)),
 }
 _JUDGES = {"ACcoding": "accoding", "Codeforces": "codeforces", "Open judge": "open-judge"}

@@ -83,7 +83,7 @@ def baskets(solves: Histories, period: Period) -> Runs:
 
 
 def _in_solves(period: Period) -> TypeGuard[int]:
-    return isinstance(period, int | np.integer) and period >= 1
+    return isinstance(period, int | np.integer) and int(period) >= 1
 
 
 def _span(period: Period) -> int:

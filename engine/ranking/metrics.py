@@ -64,15 +64,7 @@ def tallies(items: np.ndarray, hidden: Histories, by_item: bool = False) -> np.n
 
 def measures(totals: np.ndarray) -> dict[str, np.ndarray]:
     """The measures, from `tallies` summed over users. F1 is the harmonic mean of the precision and the recall."""
-    return with_f1(totals[0] / np.maximum(totals[1], 1e-12))
-
-
-def user_scores(items: np.ndarray, hidden: Histories) -> np.ndarray:
-    return tallies(items, hidden)[0]
-
-
-def with_f1(means: np.ndarray) -> dict[str, np.ndarray]:
-    precision, recall, hit_rate = means
+    precision, recall, hit_rate = totals[0] / np.maximum(totals[1], 1e-12)
     f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-12)
     return dict(zip(MEASURES, (precision, recall, f1, hit_rate), strict=True))
 
@@ -91,10 +83,8 @@ def compare(
     methods: Methods, splits: Sequence[Split], k: int, seed: int, progress: Progress, by_item: bool = False
 ) -> pd.DataFrame:
     """A row of `scores` for each method, which no other method affects."""
-    splits = [splits] if isinstance(splits, Split) else splits
     rows = []
     for number, (method, fit) in enumerate(methods.items()):
-        method = Method(method, method) if isinstance(method, str) else method
         doing = say("Scoring: {method}", method=method.label)
         lists = lists_of(fit, splits, k, portion(progress, number / len(methods), (number + 1) / len(methods), doing))
         rows.append({"method": method.label, **scores(lists, splits, seed, by_item), "id": method.id})

@@ -27,7 +27,7 @@ def list_table(queries: Histories, lists: Lists, user: str, item: str) -> pd.Dat
     )
 
 
-def as_text(values: np.ndarray | pd.Index | pd.Series) -> pd.Series:
+def _as_text(values: np.ndarray | pd.Index | pd.Series) -> pd.Series:
     """Counts or ids as a column of text, for building a reason on every row at once."""
     return pd.Series(values).astype("int64[pyarrow]" if values.dtype.kind == "i" else "str").astype("str")
 
@@ -40,5 +40,5 @@ def say_each(template: str, /, **columns: np.ndarray | pd.Index | pd.Series) -> 
     """
     messages: Any = ""
     for literal, name, _, _ in Formatter().parse(template):
-        messages = messages + literal + as_text(columns[name]) if name else messages + literal
+        messages = messages + literal + _as_text(columns[name]) if name else messages + literal
     return messages

@@ -94,25 +94,14 @@ def clock_seconds(cells: pd.Series) -> pd.Series:
 def read_scoreboard(table: Table, user: str | None, chosen: Collection[str], date_order: str | None) -> Entries:
     """Each filled cell is an entry, whose verdict is one of `CELLS`."""
     reading = recognise(table, {"user": user}, ("user",), prompts=PROMPTS)
-    with blamed_on("problem_columns"):
-        headers = list(dict.fromkeys(find_column(table, name) for name in chosen))
-        if not headers or reading.columns["user"] in headers:
-            raise InputError(say("Choose at least one column of problems, other than that of the students."))
-    question = Question("problem_columns", say("Columns that are problems"), column_choices(table), several=True)
-    reading.decide(
-        question, headers, say_count("scoreboard of {count} problem", "scoreboard of {count} problems", len(headers))
-    )
-
+    headers = _chosen_headers(table, chosen, reading)
     cells = pd.concat([text(table.cells[header]) for header in headers], ignore_index=True).rename(headers[0])
     columns, rows = np.divmod(np.arange(len(cells)), len(table.cells))
     kinds = _scored(cells, _kinds(cells), columns)
     _check_totals(table, np.bincount(rows, kinds == "solved"), reading)
     users = users_in(table, reading.columns["user"])
     contests = _contests(table, users)
-    names = pd.Series(_problem_names(headers)[columns], dtype="str")
-    if contests.any():
-        boards = table.cells[table.origin].iloc[rows].reset_index(drop=True)
-        names = names.mask(names.str.fullmatch(pattern("board_local").pattern), boards + "/" + names)
+    names = _problem_ids(table, headers, contests.any())
     stamps = _times(cells.where(kinds.notna()), columns, contests[rows], date_order, reading)
 
     # A student with no filled cell keeps one entry, so as to get a list.
@@ -126,10 +115,25 @@ def read_scoreboard(table: Table, user: str | None, chosen: Collection[str], dat
     return Entries(users[rows[kept]], problems, stamps[kept], verdicts, np.arange(len(kept)), reading)
 
 
-def _problem_names(headers: list[str]) -> np.ndarray:
-    """Without the counts that follow them, unless it is those that tell them apart."""
-    names = [_problem_name(header) for header in headers]
-    return np.array(names if len(set(names)) == len(names) else headers)
+def _chosen_headers(table: Table, chosen: Collection[str], reading: Reading) -> list[str]:
+    with blamed_on("problem_columns"):
+        headers = list(dict.fromkeys(find_column(table, name) for name in chosen))
+        if not headers or reading.columns["user"] in headers:
+            raise InputError(say("Choose at least one column of problems, other than that of the students."))
+    question = Question("problem_columns", say("Columns that are problems"), column_choices(table), several=True)
+    summary = say_count("scoreboard of {count} problem", "scoreboard of {count} problems", len(headers))
+    reading.decide(question, headers, summary)
+    return headers
+
+
+def _problem_ids(table: Table, headers: list[str], by_contest: bool | np.bool_) -> pd.Series:
+    """For each cell, its header without the counts that follow it, unless it is those that tell headers apart."""
+    short = [_problem_name(header) for header in headers]
+    names = pd.Series(np.repeat(short if len(set(short)) == len(short) else headers, len(table.cells)), dtype="str")
+    if not by_contest:
+        return names
+    boards = np.tile(table.cells[table.origin], len(headers))
+    return names.mask(names.str.fullmatch(pattern("board_local").pattern), boards + "/" + names)
 
 
 def _scored(cells: pd.Series, kinds: pd.Series, columns: np.ndarray) -> pd.Series:
