@@ -10,12 +10,12 @@ from engine.tables.first_row import known_headers
 from engine.tables.grouping import like_groups, subjects_of
 from engine.tables.joins import ChanceMatch, Join, JoinOn, find_join
 from engine.tables.keys import Key, keys_of
-from engine.tables.kinds import KINDS, kind_of
+from engine.tables.kinds import KINDS, kind_of, refusal
 from engine.tables.layout import header_decision, header_doubt
 from engine.tables.stacking import stacked
 from engine.tables.table import Book, Table
 from engine.tables.widening import Brought, widened, with_columns
-from engine.tables.words import pattern, stock_message
+from engine.tables.words import pattern
 from engine.wording import say, together
 
 
@@ -127,11 +127,8 @@ def _combined(stacks: list[Stack], join_on: JoinOn | None, is_asked_for: bool) -
 def _main(stacks: list[Stack], join_on: JoinOn | None, is_asked_for: bool) -> Stack:
     """The first real table, unless it only describes the people or things that the rows of another refer to."""
     stacks = [stack for stack in stacks if stack.table.file not in (join_on or {})] or stacks
-    if len(stacks) == 1:
-        return stacks[0]
-    weights = [_weight(stack.table) for stack in stacks]
-    real = [stack for stack, weight in zip(stacks, weights, strict=True) if weight >= max(weights) / 4]
-    main = real[0]
+    least = 0 if is_asked_for else max(_weight(stack.table) for stack in stacks) / 4
+    main = next(stack for stack in stacks if _weight(stack.table) >= least)
     for other in stacks:
         may_lead = is_asked_for or (kind_of(main.table) is None and kind_of(other.table) is not None)
         if other is not main and may_lead and _refers_to(other.table, main.table):
@@ -177,6 +174,7 @@ def _holds_events(table: Table) -> bool:
 
 
 def _odd_one_out(whole: Combined) -> InputError:
+    """The later of two kinds of table is the odd one, unless more files are of that kind."""
     odd, rest = whole.odd[0].members, whole.members
     if len(odd) > len(rest):
         odd, rest = rest, odd
@@ -185,8 +183,7 @@ def _odd_one_out(whole: Combined) -> InputError:
         odd=together((table.name for table in odd), ", "),
         rest=together((table.name for table in rest[:8]), ", "),
     )
-    kind = kind_of(odd[0])
-    return InputError(together([message, kind and stock_message(KINDS[kind]["looks"])]))
+    return refusal(odd[0], kind_of(rest[0]), message)
 
 
 def _left_out(table: Table) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from engine.errors import InputError, Question, blamed_on
 from engine.tables.account import Decision, Reading
-from engine.tables.columns import id_text, ids
+from engine.tables.columns import ids
 from engine.tables.headers import column_choices, find_column
 from engine.tables.keys import Key, keys_of
 from engine.tables.pairing import Pair, Trust, ranked_pairs
@@ -118,7 +118,8 @@ def _given_keys(ours: Table, theirs: Table, join_on: JoinOn | None) -> dict[str,
     return given
 
 
-def _question(side: str, ours: Table, theirs: Table, likeliest: str | None = None) -> Question:
+def key_question(side: str, ours: Table, theirs: Table, likeliest: str | None = None) -> Question:
+    """Which column is the key on one side, "ours" or "theirs"."""
     if side == "ours":
         prompt, choices = say("Join {file} to", file=theirs.file), column_choices(ours)
     else:
@@ -145,11 +146,11 @@ def _check_sure(ours: Table, theirs: Table, pairs: list[Pair], given: Mapping[st
             "or stand for different records. Choose the key.",
             **tables,
         )
-        raise ChanceMatch(message, _question("theirs", ours, theirs, best.theirs.header))
+        raise ChanceMatch(message, key_question("theirs", ours, theirs, best.theirs.header))
     if rival := next((pair for pair in pairs[1:] if best.is_rivalled_by(pair)), None):
         side = "theirs" if rival.theirs.header != best.theirs.header else "ours"
         message = say("There is more than one way to join {theirs} to {ours}. Choose the key.", **tables)
-        raise InputError(message, _question(side, ours, theirs, getattr(best, side).header))
+        raise InputError(message, key_question(side, ours, theirs, getattr(best, side).header))
 
 
 def _joined(ours: Table, theirs: Table, pair: Pair, order: np.ndarray | None) -> Join:
@@ -162,38 +163,10 @@ def _joined(ours: Table, theirs: Table, pair: Pair, order: np.ndarray | None) ->
     first, second = pair.ours.header, pair.theirs.header
     summary = say("{file} joined on {key}", file=theirs.file, key=first if first == second else f"{first} = {second}")
     decisions = (
-        Decision(_question("ours", ours, theirs), first),
-        Decision(_question("theirs", ours, theirs), second, summary),
+        Decision(key_question("ours", ours, theirs), first),
+        Decision(key_question("theirs", ours, theirs), second, summary),
     )
     warning = say("Rows that are joined from {file} differ in a column that both tables have.", file=theirs.name)
     notes = (warning,) if pair.agreement is False else ()
     strangers, repeated = np.sort(latest[is_stranger]), np.sort(latest[counts > 1])
     return Join(first, second, latest[our_codes], strangers, repeated, theirs, decisions, notes)
-
-
-def join_keys(ours: pd.Series, theirs: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """Both columns as keys. Leading zeros and case are ignored, unless that would merge two ids of a file."""
-    exact = [pd.Series(ids(column), index=column.index).astype("str") for column in (ours, theirs)]
-    loose = [_loosened(keys) for keys in exact]
-    # A student may type an id in two ways, so only our own ids need stay distinct.
-    keys = loose if loose[0].nunique() == exact[0].nunique() else exact
-    return keys[0], keys[1]
-
-
-def _loosened(keys: pd.Series) -> pd.Series:
-    return keys.str.lower().str.replace(r"^0+(\d+)$", r"\1", regex=True)
-
-
-def overlap(ours: pd.Series, theirs: pd.Series) -> int:
-    """How many distinct values two columns share."""
-    first, second = (
-        pd.Index(_loosened(id_text(column.drop_duplicates())).dropna().unique()) for column in (ours, theirs)
-    )
-    return int(first.isin(second).sum())
-
-
-def best_key(cells: pd.DataFrame, ours: pd.Series) -> str | None:
-    """The column that shares most values with ours, if any shares some."""
-    shared = {str(header): overlap(ours, column) for header, column in cells.items()}
-    best = max(shared, key=shared.__getitem__)
-    return best if shared[best] else None

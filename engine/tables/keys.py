@@ -31,8 +31,9 @@ class Key:
 
     @cached_property
     def loose(self) -> pd.Series:
-        """The distinct values without what typing or a spreadsheet changes: case, width, spaces and leading zeros."""
-        return text(self.exact).str.lower().str.replace(" ", "").str.replace(r"^0+(\d+)$", r"\1", regex=True)
+        """The distinct values without what typing or a spreadsheet changes: case, width, spacing and leading zeros."""
+        keys = text(self.exact).str.lower().str.replace(" ", "")
+        return keys.str.replace(r"^0+(\d+)$|^(\d{1,3})\.(\d{3})\.(\d{3})$", r"\1\2\3\4", regex=True)
 
     @cached_property
     def values(self) -> pd.Index:

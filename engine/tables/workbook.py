@@ -20,7 +20,8 @@ from engine.tables.strings import cell_text
 from engine.tables.table import Book, Table
 from engine.wording import quoted, say
 
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, struct.error)
+_DAMAGED = say("The workbook is cut off or damaged. Save it again as .xlsx or CSV.")
+_BAD_CONTENT = (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, struct.error)
 _BAD_ARCHIVE = (OSError, EOFError, NotImplementedError, UnicodeError, RuntimeError)
 
 
@@ -35,8 +36,13 @@ def read_workbook(data: bytes, name: str, chosen: Sequence[str] | None, header_r
         names, sheets = _load(data, chosen)
     except PasswordError as error:
         raise locked() from error
-    except (*_DAMAGE, *_BAD_ARCHIVE) as error:
-        raise InputError(say("The workbook is cut off or damaged. Save it again as .xlsx or CSV.")) from error
+    except (*_BAD_CONTENT, *_BAD_ARCHIVE) as error:
+        raise InputError(_DAMAGED) from error
+    except BaseException as error:
+        # Calamine's panic on some damage is no `Exception`, and its class cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise InputError(_DAMAGED) from error
     tables, notes = [], []
     doubts: dict[str, int] = {}
     for sheet in names:

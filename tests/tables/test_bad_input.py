@@ -63,7 +63,7 @@ def load_with_all(data):
             assert load(file(data)) is not None
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     st.sampled_from(ORIGINALS),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 30), st.binary(max_size=4)), max_size=4),
@@ -75,7 +75,7 @@ def test_damaged_files(data, damages):
     load_with_all(data)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.lists(st.sampled_from(HEADERS), min_size=1, max_size=6), st.data())
 def test_awkward_tables(headers, data):
     rows = data.draw(

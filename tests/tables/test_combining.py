@@ -191,6 +191,12 @@ def test_the_odd_file_is_named():
         open_table(files)
 
 
+def test_of_two_files_the_later_is_the_odd_one_whatever_their_sizes():
+    with pytest.raises(InputError, match=r"Remove “loans\.csv”") as refused:
+        open_table([as_csv(FIRST), as_csv(loans(range(900)), "loans.csv")])
+    assert refused.value.kind == "loans"
+
+
 def test_chosen_sheets_must_belong_together():
     with pytest.raises(InputError, match="统计") as refused:
         open_table(xlsx({"1班": FIRST, "统计": STATISTICS}), sheet=["1班", "统计"])
