@@ -128,7 +128,7 @@ def _holds_amounts(name: str, cells: pd.Series) -> bool:
     if len(counts) > min(MOST_ANSWERS if says(name, "codes") else 60, len(cells) / 5) or (counts.index % 1 != 0).any():
         return True
     return not (
-        says(name, "codes") or names_things(name) or is_coded(cells.drop_duplicates()) or _are_scattered(name, counts)
+        says(name, "codes") or names_things(name) or is_coded(pd.Series(cells.unique())) or _are_scattered(name, counts)
     )
 
 

@@ -28,7 +28,9 @@ def _form_of_result(name: str, column: pd.Series, outcome: Outcome, classes: pd.
     if says(name, "override"):
         return RESTATES
     results = outcome.results.cat.codes.to_numpy()
-    if len(known) >= ENOUGH_TO_JUDGE and not known.all() and _same_groups(known.astype(int), results, 0.0):
+    # Only those who failed have a mark for the resit, though not all of them sit it.
+    astray = 0.4 if says(name, "derived") else 0.0
+    if len(known) >= ENOUGH_TO_JUDGE and not known.all() and _same_groups(known.astype(int), results, astray):
         return _BLANKS
     values = (column.to_numpy() if is_amount else column.cat.codes.to_numpy())[known]
     is_named = is_current and (says(name, "verdict", "derived") or claim_of(name) >= Claim.THE_MARK)

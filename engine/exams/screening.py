@@ -120,13 +120,13 @@ def _is_a_time(header: str, cells: pd.Series, values: pd.Series) -> bool:
 
 def _tells_apart(values: pd.Series, people: np.ndarray, share: float) -> bool:
     """Whether this share of the students have a value to themselves, however many rows each has."""
-    pairs = pd.DataFrame({"value": values, "person": people}).dropna().drop_duplicates()
-    distinct = pairs["value"].nunique()
-    return distinct > 3 and distinct > share * len(pairs)
+    codes, distinct = pd.factorize(values)
+    pairs = pd.unique((people * len(distinct) + codes)[codes >= 0])
+    return len(distinct) > 3 and len(distinct) > share * len(pairs)
 
 
 def _numbers_people(header: str, cells: pd.Series, values: pd.Series, people: np.ndarray) -> bool:
-    if says(header, "row_number") or names_things(header) or is_coded(cells.drop_duplicates()):
+    if says(header, "row_number") or names_things(header) or is_coded(pd.Series(cells.unique())):
         return _tells_apart(values, people, 0.2)
     if (values.dropna() % 1 != 0).any() or says(header, "rank"):
         return False

@@ -55,6 +55,7 @@ TRANSCRIPT = {"学号": np.repeat(IDS[:20], 6), "课程名称": COURSES, "成绩
         ({"Hours": HOURS, "Mark": LOW, "Grade": graded(LOW, [40, 55, 70], "FCBA")}, "Mark", 40, ["Hours"], []),
         ({"Marks Obtained": LOW / 2, "Total Marks": 50, "Hours": HOURS}, "Marks Obtained", 30, ["Hours"], []),
         ({"Hours": HOURS, "Score": [f"{each / 4:g} / 25" for each in A]}, "Score", 15, ["Hours"], []),
+        ({"成绩": A, "补考成绩": np.where((A < 60) & (HOURS > 1), B, np.nan)}, "成绩", 60, [], []),
         ({"成绩": A, "绩点": np.where(A < 60, 0, A / 10 - 5), "获得学分": (A >= 60) * 3}, "成绩", 60, [], []),
         (
             {"Hours": HOURS, "Marks": A, "Result": graded(A * (HOURS > 3), [50], ["FAIL", "PASS"])},

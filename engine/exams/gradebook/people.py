@@ -20,14 +20,14 @@ def people_of(students: pd.Index) -> np.ndarray:
 
 def written_like(cells: pd.Series, kind: str, share: float = 0.8) -> bool:
     """Whether this share of the different cells match a pattern of the vocabulary."""
-    values = cells.dropna().drop_duplicates().astype("str").sort_values()
+    values = pd.Series(cells.unique()).dropna().astype("str").sort_values()
     values = text(values.iloc[:: 1 + len(values) // 300]).dropna()
     return 0 < share * len(values) <= sum(map(bool, map(pattern(kind).fullmatch, values)))
 
 
 def holds_ids(cells: pd.Series) -> bool:
     """Whether cells are written like student numbers or email addresses."""
-    cells = cells.dropna().drop_duplicates()
+    cells = pd.Series(cells.unique()).dropna()
     if len(cells) < FEWEST_PEOPLE or cells.astype("str").str.len().max() < 3:
         return False
     if (values := amounts(cells, share=0.9)) is None:
@@ -40,7 +40,7 @@ def holds_ids(cells: pd.Series) -> bool:
 
 def holds_names(cells: pd.Series) -> bool:
     """Whether cells are written like people's names. Those of schools and majors have capitals too."""
-    distinct = cells.dropna().drop_duplicates()
+    distinct = pd.Series(cells.unique()).dropna()
     if cells.dtype.kind in "iufbM" or len(distinct) < FEWEST_PEOPLE or says(str(cells.name), "course", "codes"):
         return False
     if written_like(distinct, "chinese_name"):

@@ -70,7 +70,7 @@ def _possible_results(cells: pd.DataFrame, taken: Collection[str | None]) -> lis
     """The columns that hold marks or a few different answers, and name nobody."""
 
     def could_be(header: str) -> bool:
-        column = cells[header].drop_duplicates()
+        column = pd.Series(cells[header].unique())
         if amounts(column, share=0.3) is not None:
             return not (names_things(header) or says(header, "row_number") or is_coded(column))
         is_few = 0 < column.nunique() <= 2 * limits.OUTCOMES.most
