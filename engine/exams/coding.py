@@ -49,7 +49,7 @@ class Factor:
 
     def read(self, cells: pd.Series) -> pd.Series:
         if self.answers is not None:
-            codes, names = pd.factorize(self.answers.map(lambda answer: self.merged.get(answer, answer)))
+            codes, names = pd.factorize(pd.Index(self.answers.to_series().replace(dict(self.merged))))
             places = self._ticks(cells) if self.question else places_among(cells, self.answers)
             return pd.Series(pd.Categorical.from_codes(np.append(codes, -1)[places], names), cells.index)
         values = numbers(cells)

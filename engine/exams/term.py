@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from engine.errors import InputError, Question, blamed_on
 from engine.exams.coding import Factor
@@ -14,7 +15,7 @@ from engine.exams.gradebook.people import people_of
 from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
 from engine.exams.gradebook.rows import a_row_each, headline
 from engine.tables import Reading, Sources, Table
-from engine.tables.columns import present
+from engine.tables.columns import answers
 from engine.tables.headers import column_choices, find_column
 from engine.tables.joins import JoinOn
 from engine.tables.words import pattern, plain
@@ -64,7 +65,7 @@ def read_term(
     by_hand = _matched_by_hand(columns or {}, factors, roll.table)
     by_name = _matching([factor.column for factor in factors.values()], roll.table)
     headers = {name: by_hand.get(name, by_name[factor.column]) for name, factor in factors.items()}
-    empty = tuple(name for name, header in headers.items() if header and present(roll.cells[header]).empty)
+    empty = tuple(name for name, header in headers.items() if header and not _filled(roll.cells[header]))
     read = {}
     for name, header in headers.items():
         if header and name not in empty:
@@ -122,9 +123,17 @@ def _matched_by_hand(columns: Mapping[str, str], factors: Mapping[str, Factor], 
     return matched
 
 
+def _filled(cells: pd.Series) -> int:
+    """How many cells hold something other than a stand-in for "no value"."""
+    if is_numeric_dtype(cells):
+        return int(cells.count())
+    counts = cells.value_counts()
+    return int(counts[answers(counts.index.to_series()).notna().to_numpy()].sum())
+
+
 def _difference(past: pd.Series, values: pd.Series, cells: pd.Series) -> str | None:
     """A note, if a column plainly does not hold what the past one of its name did."""
-    column, filled = quoted([cells.name]), len(present(cells))
+    column, filled = quoted([cells.name]), _filled(cells)
     if filled < _FEWEST_TO_COMPARE:
         return None
     if values.count() < filled / 2:

@@ -11,6 +11,7 @@ from engine.tables.words import pattern, plain, words
 PASS, FAIL = "pass", "fail"
 PASSES, FAILS, WORRIES = words("result_passes"), words("result_fails"), words("result_worries")
 YES, NO = words("result_yes"), words("result_no")
+_MOST_TO_LIST = 1_000
 _ABSENT = words("result_absent")
 _LETTER, _FAILING_LETTER = pattern("letter_grade"), pattern("failing_letter")
 
@@ -53,6 +54,8 @@ def sorted_answers(cells: pd.Series) -> pd.Series:
         order = answers(pd.Series(cells.dropna().unique().sort_values())).cat.categories
         if set(order) == set(found.cat.categories):
             return found.cat.reorder_categories(order)
+    if len(found.cat.categories) > _MOST_TO_LIST:
+        return found.cat.reorder_categories(found.cat.categories.sort_values())
     return found.cat.reorder_categories(sorted(found.cat.categories, key=_naturally))
 
 

@@ -28,7 +28,7 @@ def written_like(cells: pd.Series, kind: str, share: float = 0.8) -> bool:
 def holds_ids(cells: pd.Series) -> bool:
     """Whether cells are written like student numbers or email addresses."""
     cells = pd.Series(cells.unique()).dropna()
-    if len(cells) < FEWEST_PEOPLE or cells.astype("str").str.len().max() < 3:
+    if len(cells) < FEWEST_PEOPLE or (cells.dtype == "str" and cells.str.len().max() < 3):
         return False
     if (values := amounts(cells, share=0.9)) is None:
         return written_like(cells, "id_cell")
