@@ -37,7 +37,7 @@ def departments_of(
         known = _first_known(readers, ABOUT_READERS, file.facts, file.rows).notna().any(axis="columns")
         reading.notes.append(
             say(
-                "{file} gives the department of {known:,} of the {all:,} readers.",
+                "Readers with a department in {file}: {known:,} of {all:,}.",
                 file=file.name,
                 known=int(known.sum()),
                 all=len(known),
@@ -55,7 +55,7 @@ def catalogue_of(
         known = _first_known(lent, roles, file.facts, file.rows).notna().any(axis="columns")
         reading.notes.append(
             say(
-                "{file} describes {known:,} of the {all:,} records that were lent.",
+                "Lent records that are described in {file}: {known:,} of {all:,}.",
                 file=file.name,
                 known=int(known.sum()),
                 all=len(known),

@@ -80,9 +80,10 @@ def _mostly(column: pd.Series, listed: Collection[str]) -> bool:
 
 
 def _book(table: Table, given: Mapping[str, str], unfit: list[str]) -> str:
-    """The likeliest column that nearly every loan has. Many books have no ISBN."""
+    """The likeliest of the loans' own columns that nearly every loan has. Many books have no ISBN."""
     taken = [find_column(table, name) for role, name in given.items() if role != "title"]
-    filled = table.cells[candidates(table, "book", taken + unfit)].count()
+    headers = candidates(table, "book", taken + unfit)
+    filled = table.cells[[header for header in headers if header not in table.joined] or headers].count()
     return _first(list(filled.index[filled >= 0.95 * filled.max()]))
 
 

@@ -13,7 +13,7 @@ from engine.tables import Reading, Table
 from engine.tables.headers import candidates, column_choices, role_rank
 from engine.tables.joins import Join, JoinOn, NoMatch, find_join
 from engine.tables.roles import recognise
-from engine.tables.words import plain
+from engine.tables.words import plain, words
 from engine.wording import quoted, say
 
 DetailColumns: TypeAlias = Mapping[str, Mapping[str, str]]
@@ -80,12 +80,30 @@ def _next_join(loans: Table, files: list[Table], keys: Mapping[str, bool], join_
         subjects = _subjects(file)
         among = [key for key, is_of_readers in keys.items() if is_of_readers in subjects]
         try:
+            if file.file not in (join_on or {}):
+                _check_level(file, [key for key, is_of_readers in keys.items() if not is_of_readers])
             if join := find_join(loans, file, join_on, among=among):
                 return join
             errors.append(_no_fit(file))
         except InputError as error:
             errors.append(error)
     raise min(errors, key=lambda error: isinstance(error, NoMatch))
+
+
+def _check_level(file: Table, book_keys: list[str]) -> None:
+    """The numbers of copies and those of records overlap, but have nothing to do with each other."""
+    copies = words("copy_ids")
+    if (
+        copies.issuperset(map(plain, book_keys))
+        and copies.isdisjoint(map(plain, file.cells))
+        and candidates(file, "record")
+    ):
+        raise InputError(
+            say(
+                "The loans name copies, and {file} names records. Add the list of items, which has both.",
+                file=file.name,
+            )
+        )
 
 
 def _no_fit(file: Table) -> NoMatch:

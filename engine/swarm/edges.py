@@ -7,23 +7,14 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
+from engine.swarm.edge_columns import edge_columns
 from engine.swarm.matrices import LAYOUT, LAYOUTS, matrix_as_edges
-from engine.swarm.signs import are_signs, ratings_in, signs_of
+from engine.swarm.signs import signs_of
 from engine.tables import Reading, Reason, Source, Sources, Table, open_table
-from engine.tables.columns import id_text, ids, is_numeric, numbers, spread_sample
-from engine.tables.dates import dates_like
+from engine.tables.columns import id_text, ids
 from engine.tables.joins import JoinOn, check_files
-from engine.tables.keys import Key, keys_of
-from engine.tables.kinds import refusal
 from engine.tables.roles import recognise
 from engine.wording import quoted, say, say_count
-
-_PROMPTS = {"source": say("From"), "target": say("To"), "sign": say("Sign or rating")}
-_SUMMARIES = {
-    "source": lambda header: say("from {column}", column=header),
-    "target": lambda header: say("to {column}", column=header),
-    "sign": lambda header: say("sign {column}", column=header),
-}
 
 
 class Edges(NamedTuple):
@@ -40,7 +31,7 @@ def read_edges(
     """`named` has the header of the source, target and sign, or None for each that is to be recognised."""
     table, reading = _edge_list(files, named, layout, join_on)
     check_files(join_on, reading)
-    source, target, sign = (table.cells[reading.columns[role]] for role in _PROMPTS)
+    source, target, sign = (table.cells[reading.columns[role]] for role in ("source", "target", "sign"))
     nodes = ids(pd.concat([id_text(source), id_text(target)], ignore_index=True).rename(source.name))
     first, second = nodes.codes.astype(np.int64).reshape(2, -1)
     signs = signs_of(sign, neutral, reading)
@@ -96,7 +87,7 @@ def _edge_list(
         reading = recognise(table, {role: role for role in named})
         reading.decide(LAYOUT, "matrix", say("read as a matrix"))
         return table, reading
-    reading = _columns(table, named)
+    reading = edge_columns(table, named)
     if any(matrices):
         read = (say("{table} is read as a matrix.", table=matrix.name) for matrix in matrices if matrix)
         reading.notes += read
@@ -110,61 +101,3 @@ def _opened(file: Source, join_on: JoinOn | None) -> Table:
         is_matrix = len(file) == file.shape[1] and set(map(str, file.index)) == set(map(str, file.columns))
         file = file.rename_axis(index="").reset_index() if is_matrix else file
     return open_table(file, join_on=join_on)
-
-
-def _columns(table: Table, named: Mapping[str, str | None]) -> Reading:
-    if len(keys_of(table)) < len(named):
-        message = say(
-            "{table} has too few columns. Each row needs two nodes and a sign, such as 1 or -1.", table=table.name
-        )
-        raise refusal(table, "network", message)
-    found = recognise(table, named).columns
-    for end in ("source", "target"):
-        if end in found and not named[end] and dates_like(table.cells[found[end]]):
-            del found[end]
-    if len(found) < len(named):
-        found = _by_values(table, found)
-    return recognise(
-        table,
-        named,
-        required=named.keys(),
-        prompts=_PROMPTS,
-        summaries={} if table.graph else _SUMMARIES,
-        found={role: found.get(role, "") for role in named},
-    )
-
-
-def _by_values(table: Table, known: dict[str, str]) -> dict[str, str]:
-    """Where headers do not tell, the first columns are the ends and the next is the sign, if their cells fit."""
-    keys = keys_of(table)
-    spare = [header for header in keys if header not in known.values()]
-    if table.has_header and len(keys) > len(_PROMPTS):
-        spare = [header for header in spare if not keys[header].numbers_rows]
-    ratings = {header: ratings_in(table.cells[header]) for header in [*spare[:8], *filter(None, [known.get("sign")])]}
-    signed = [header for header, values in ratings.items() if values is not None and are_signs(values)]
-    found = ({"sign": signed[0]} if len(signed) == 1 else {}) | known
-    open_roles = [role for role in _PROMPTS if role not in found]
-    found |= dict(zip(open_roles, (header for header in spare if header not in found.values()), strict=False))
-    if len(found) < len(_PROMPTS) or (values := ratings[found["sign"]]) is None:
-        return known
-    # Under a header that says something else, a number is a rating only if some are negative.
-    is_rating = "sign" in known or not table.has_header or (values < 0).any()
-    are_ends = {"source", "target"} <= known.keys() or _are_ends(
-        keys[found["source"]], keys[found["target"]], are_signs(values), table.has_header
-    )
-    return found if is_rating and are_ends else known
-
-
-def _are_ends(first: Key, second: Key, has_signs: bool, has_header: bool) -> bool:
-    """Dates and measures are no nodes. Unless the signs show a network, the same nodes must be in both columns."""
-    samples = [spread_sample(key.column) for key in (first, second)]
-    if any(dates_like(sample) or _are_measures(sample) for sample in samples):
-        return False
-    may_be_amounts = has_header and any(is_numeric(key.column) and not key.is_named for key in (first, second))
-    overlap = first.shared(second) / max(1, min(len(first.values), len(second.values)))
-    return has_signs or (overlap >= 0.1 and not may_be_amounts)
-
-
-def _are_measures(cells: pd.Series) -> bool:
-    values = numbers(cells)
-    return is_numeric(cells) and bool(((values % 1 > 0) | (values < 0)).any())

@@ -10,12 +10,13 @@ import pandas as pd
 
 from engine import limits
 from engine.errors import InputError, Question
-from engine.swarm.signs import are_signs, ratings_in
+from engine.swarm.signs import ratings_in
 from engine.tables import Table
 from engine.tables.columns import id_text, is_numeric, numbers
 from engine.tables.headers import candidates
-from engine.tables.words import plain
-from engine.wording import say
+from engine.tables.keys import Key
+from engine.tables.words import SUMMARY, plain
+from engine.wording import say, say_count
 
 LAYOUTS = {"edges": say("A row for each edge"), "matrix": say("A matrix")}
 LAYOUT = Question("layout", say("Layout"), LAYOUTS)
@@ -23,7 +24,7 @@ _EDGE_LIST_WIDTH = 4
 
 
 class _Matrix(NamedTuple):
-    """`are_named_alike` says that the rows and the columns give the same names."""
+    """Unless rows and columns `are_named_alike`, the matrix is square and they are matched by their places."""
 
     rows: np.ndarray
     columns: np.ndarray
@@ -31,111 +32,138 @@ class _Matrix(NamedTuple):
     are_named_alike: bool
 
     @property
+    def is_wide(self) -> bool:
+        return len(self.columns) > _EDGE_LIST_WIDTH
+
+    @property
     def is_evident(self) -> bool:
-        """Names, or the diagonal and symmetry, show it. A few edges may look like a matrix by chance."""
+        """Names show it, or the diagonal, or symmetry. A few edges may look like a matrix, so a small one needs more."""
         if self.are_named_alike:
             return True
-        is_wide = len(self.columns) > _EDGE_LIST_WIDTH
         ratings = np.nan_to_num(self.ratings)
         is_symmetric = np.array_equal(ratings, ratings.T)
-        return not ratings.diagonal().any() or is_symmetric or (is_wide and are_signs(ratings))
+        sameness = pd.Series(ratings.diagonal()).value_counts(normalize=True).iloc[0]
+        if self.is_wide:
+            return is_symmetric or sameness >= 0.8
+        return len(ratings) > 2 and sameness == 1 and (is_symmetric or ratings[0, 0] == 0)
+
+    @property
+    def is_shifted(self) -> bool:
+        """Whether it is a triangle that has lost its empty row, so that ties stand on the diagonal."""
+        if self.are_named_alike or not self.is_wide:
+            return False
+        is_filled = ~np.isnan(self.ratings)
+        is_triangle = not (np.triu(is_filled, 1).any() and np.tril(is_filled, -1).any())
+        return is_triangle and pd.Series(self.ratings.diagonal()).nunique() > 1
 
 
 def matrix_as_edges(table: Table, is_declared: bool) -> Table | None:
     """The table's cells as source, target and sign, if it is a matrix. `is_declared` if the user says so."""
-    is_edge_list = table.graph or (candidates(table, "source") and candidates(table, "target"))
-    may_be_matrix = len(table.cells) <= limits.COLUMNS.most and not (
-        is_edge_list and table.cells.shape[1] <= _EDGE_LIST_WIDTH
-    )
-    fitting = list(_readings(table)) if may_be_matrix or is_declared else []
-    matrix = next((each for each in fitting if each.is_evident), None)
-    if is_declared and not fitting:
+    has_ends = table.graph or bool(candidates(table, "source") and candidates(table, "target"))
+    if not is_declared and (len(table.cells) > limits.COLUMNS.most or table.graph):
+        return None
+    fitting = [each for each in _readings(_grid(table)) if is_declared or each.are_named_alike or not has_ends]
+    if any(each.is_shifted for each in fitting):
+        message = say(
+            "{table} is half a matrix. Name the nodes on both its sides, or fill it with 0.", table=table.name
+        )
+        raise InputError(message)
+    if evident := [each for each in fitting if each.is_evident] or (fitting if is_declared else []):
+        return _as_edges(evident[0], table)
+    if is_declared:
         message = say("{table} is no matrix: it needs a row and a column of signs for each node.", table=table.name)
         raise InputError(message, culprit=("layout",))
-    if is_declared or (matrix and (matrix.are_named_alike or not is_edge_list)):
-        return replace(table, cells=_edges(matrix or fitting[0]), origin=None, header_row=None, book=None)
-    if not is_edge_list and any(len(each.columns) > _EDGE_LIST_WIDTH for each in fitting):
-        message = say(
-            "{table} is a square of numbers, but may not be a matrix of ties. Say what it is.", table=table.name
-        )
+    if any(each.is_wide for each in fitting):
+        message = say("{table} is a square of numbers, but may not be a matrix of ties. Say which.", table=table.name)
         raise InputError(message, replace(LAYOUT, likeliest="matrix"))
     return None
 
 
-def _readings(table: Table) -> Iterator[_Matrix]:
-    """The ways in which the table is a matrix, likeliest first."""
-    grid = _grid(table)
-    top, side = (id_text(pd.Series(names)) for names in (grid[0], grid[:, 0]))
-    for has_top, has_side in ((1, 1), (1, 0), (0, 1), (0, 0)):
-        body = grid[has_top:, has_side:]
-        columns, rows = top[has_side:] if has_top else None, side[has_top:] if has_side else None
-        if min(body.shape) < 2 or not all(_are_names(names) for names in (columns, rows) if names is not None):
-            continue
-        if has_top and has_side and _is_bare_row(top):
-            continue
-        if matrix := _matrix(body, rows, columns):
-            yield matrix
-
-
 def _grid(table: Table) -> np.ndarray:
-    """All rows as they were written, for the shape of a matrix tells better than its first row if that is a header."""
-    cells = table.cells.drop(columns=table.origin or [])
-    body = cells.to_numpy(object, na_value=None)
+    """All rows as they were written: the shape of a matrix shows best whether the first is a header."""
+    cells = table.cells[[header for header in table.cells if header != table.origin and plain(header) not in SUMMARY]]
     if not table.has_header:
-        return body
-    repeats = [re.fullmatch(r"(.*) \(\d+\)", header) for header in cells]
-    written = [
-        repeat[1] if repeat and repeat[1] in cells else header for header, repeat in zip(cells, repeats, strict=True)
+        return cells.to_numpy(object, na_value=None)
+    grid = np.vstack([_as_written(list(cells)), cells.to_numpy(object, na_value=None)])
+    is_numbered = cells.shape[1] == len(cells) + 2 and Key(cells.iloc[:, 0]).numbers_rows
+    return grid[:, 1:] if is_numbered else grid
+
+
+def _as_written(headers: list[str]) -> list[str | None]:
+    """Headers without the numbers that were given to blank and repeated ones."""
+    stems = (re.sub(r" \(\d+\)$", "", header) for header in headers)
+    names = (stem if stem in headers else header for header, stem in zip(headers, stems, strict=True))
+    return [None if name == f"column {place}" else name for place, name in enumerate(names, 1)]
+
+
+def _readings(grid: np.ndarray) -> Iterator[_Matrix]:
+    """The ways in which a grid is a matrix, likeliest first."""
+    if min(grid.shape) < 2:
+        return
+    top, side = (id_text(pd.Series(names)) for names in (grid[0], grid[:, 0]))
+    options = [
+        _named_twice(grid[1:, 1:], side[1:], top[1:]) if not _are_ratings(top) else None,
+        _by_place(grid[1:], top),
+        _by_place(grid[:, 1:], side),
+        _by_place(grid, pd.Series(range(1, len(grid) + 1), dtype="str")),
     ]
-    return np.vstack([[None if name == f"column {place}" else name for place, name in enumerate(written, 1)], body])
+    yield from filter(None, options)
+
+
+def _are_ratings(top: pd.Series) -> bool:
+    """Whether the first row is numbers from its corner on, and they do not count the nodes."""
+    values = numbers(top)
+    return not values.hasnans and not (len(top) > 3 and (np.diff(values[1:]) == 1).all())
 
 
 def _are_names(names: pd.Series) -> bool:
-    """Rows may name a node again, where several matrices are stacked."""
-    return not names.hasnans and (names.is_unique or numbers(names).isna().all()) and not (numbers(names) < 0).any()
+    return len(names) > 1 and not names.hasnans and names.is_unique and not (numbers(names) < 0).any()
 
 
-def _is_bare_row(top: pd.Series) -> bool:
-    """Whether the first row is ratings from its corner on, and not numbers that count the nodes."""
-    values = numbers(top)
-    return not values.hasnans and not (len(top) > 3 and (values[1:].diff()[1:] == 1).all())
-
-
-def _matrix(body: np.ndarray, rows: pd.Series | None, columns: pd.Series | None) -> _Matrix | None:
-    if rows is not None and columns is not None and list(map(plain, rows)) == list(map(plain, columns)):
-        columns = rows  # R writes "Ann Lee" as "Ann.Lee" in a header.
-    if rows is not None and columns is not None and _name_the_same(rows, columns):
-        return _rated(body, rows.to_numpy(object), columns.to_numpy(object), are_named_alike=True)
-    # Of two sides that differ, as "V1" and "1" do, words say more than numbers.
-    sides = sorted((side for side in (rows, columns) if side is not None), key=is_numeric)
-    names = sides[0].to_numpy(object) if sides else np.arange(1, len(body) + 1).astype(str)
-    is_square = body.shape[0] == body.shape[1] == len(set(names))
-    return _rated(body, names, names, are_named_alike=False) if is_square else None
-
-
-def _rated(body: np.ndarray, rows: np.ndarray, columns: np.ndarray, are_named_alike: bool) -> _Matrix | None:
-    is_diagonal = rows[:, None] == columns
-    ratings = np.full(body.shape, np.nan)
-    apart = ratings_in(pd.Series(body[~is_diagonal]))
-    if apart is None:
+def _named_twice(body: np.ndarray, rows: pd.Series, columns: pd.Series) -> _Matrix | None:
+    """Rows may be fewer than columns, as in a triangle, or name a node again, where matrices are stacked."""
+    if not (_are_names(columns) and _are_names(rows.drop_duplicates())):
         return None
-    ratings[~is_diagonal] = apart
+    if list(map(plain, rows)) == list(map(plain, columns)):
+        columns = rows  # In a header, R writes "Ann Lee" as "Ann.Lee".
+    shared, most = len(set(rows) & set(columns)), max(rows.nunique(), len(columns))
+    if shared > most / 2 or shared == len(rows) or list(rows[:-1]) == list(columns[1:]):
+        return _rated(body, rows, columns, are_named_alike=True)
+    # Words say more than numbers, unless they only prefix them, as "X101" does.
+    are_columns_better = is_numeric(rows) and not all(map(str.endswith, columns, rows))
+    return _by_place(body, columns if are_columns_better else rows)
+
+
+def _by_place(body: np.ndarray, names: pd.Series) -> _Matrix | None:
+    fits = body.shape == (len(names), len(names)) and _are_names(names)
+    return _rated(body, names, names, are_named_alike=False) if fits else None
+
+
+def _rated(body: np.ndarray, rows: pd.Series, columns: pd.Series, are_named_alike: bool) -> _Matrix | None:
+    names = rows.to_numpy(object), columns.to_numpy(object)
+    is_diagonal = names[0][:, None] == names[1]
+    ties = ratings_in(pd.Series(body[~is_diagonal]))
+    if ties is None:
+        return None
+    ratings = np.empty(body.shape)
     # People mark the diagonal with anything: only a number there is a loop.
-    ratings[is_diagonal] = numbers(pd.Series(body[is_diagonal]))
-    return _Matrix(rows, columns, ratings, are_named_alike)
+    ratings[~is_diagonal], ratings[is_diagonal] = ties, numbers(pd.Series(body[is_diagonal]))
+    return _Matrix(*names, ratings, are_named_alike)
 
 
-def _name_the_same(rows: pd.Series, columns: pd.Series) -> bool:
-    """A triangle may lack its first row or its last column, and a node that rated nobody its row."""
-    shared = len(set(rows) & set(columns))
-    is_triangle = list(rows[:-1]) == list(columns[1:])
-    return columns.is_unique and (is_triangle or shared > max(rows.nunique(), len(columns)) / 2)
-
-
-def _edges(matrix: _Matrix) -> pd.DataFrame:
+def _as_edges(matrix: _Matrix, table: Table) -> Table:
     """A zero is no tie, whatever the neutral rating. A node without ties gets a row of its own."""
     first, second = np.nonzero(np.nan_to_num(matrix.ratings))
     ends = {"source": matrix.rows[first], "target": matrix.columns[second]}
     lone = sorted({*matrix.rows, *matrix.columns}.difference(*ends.values()))
     edges = pd.DataFrame(ends, dtype="str").assign(sign=matrix.ratings[first, second])
-    return pd.concat([edges, pd.DataFrame({"source": lone}, dtype="str")], ignore_index=True)
+    cells = pd.concat([edges, pd.DataFrame({"source": lone}, dtype="str")], ignore_index=True)
+    notes = table.notes
+    if one_sided := len(set(matrix.rows) ^ set(matrix.columns)):
+        note = say_count(
+            "{count} name is on only one side of the matrix, and is taken for a node too.",
+            "{count:,} names are on only one side of the matrix, and are taken for nodes too.",
+            one_sided,
+        )
+        notes = (*notes, note)
+    return replace(table, cells=cells, notes=notes, origin=None, header_row=None, book=None)

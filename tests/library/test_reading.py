@@ -182,6 +182,8 @@ def test_copies_lead_to_the_catalogue(numbered):
     assert found.frame["title"].tolist() == [f"Book {book}" for book in loans["book_id"]]
     assert (len(found.books), len(found.never_lent)) == (80, 10)
     assert found.never_lent["title"].tolist() == [f"Book {book}" for book in found.never_lent.index]
+    with pytest.raises(InputError, match="list of items"):
+        library.read_loans(lent.drop(columns="book_id"), details=biblio)
 
 
 def test_a_further_file_can_be_corrected(numbered):

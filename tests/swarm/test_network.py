@@ -24,6 +24,9 @@ FORMS = {
     "a matrix in another order": ",c,a,b\na,-1,0,1\nb,-1,1,0\nc,0,-1,-1\n",
     "a matrix of plus and minus": ",a,b,c\na,X,+,-\nb,+,X,-\nc,-,-,X\n",
     "a matrix with numbered columns": ",V1,V2,V3\na,0,1,-1\nb,1,0,-1\nc,-1,-1,0\n",
+    "a matrix with totals": ",a,b,c,Total\na,0,1,-1,0\nb,1,0,-1,0\nc,-1,-1,0,-2\n",
+    "a numbered class list": "No.,name,1,2,3\n1,a,,1,-1\n2,b,1,,-1\n3,c,-1,-1,\n",
+    "a weight beside the sign": "source,target,weight,type\na,b,3,positive\na,c,2,negative\nb,c,2,negative\n",
     "correlations": ",a,b,c\na,1,0.4,-0.2\nb,0.4,1,-0.7\nc,-0.2,-0.7,1\n",
     "the sign in the middle": "a\tinhibits\tc\na\tactivates\tb\nb\tinhibits\tc\n",
     "numbered rows": "No.,Gene A,Gene B,Effect\n1,a,b,2.5\n2,a,c,-1\n3,b,c,-3\n",
@@ -135,13 +138,22 @@ def test_the_user_has_the_last_word_on_the_layout():
         "low,high,change\n1,5,-2\n5,7,3\n7,9,-4\n2,5,1\n3,7,2\n",
         "name,class,score\nAnn,A,50\nBo,B,70\n",
         "0.5,1.5,-2\n1.5,0.25,3\n2.5,0.5,1\n4.5,2.5,1\n7.5,1.5,2\n",
+        "city,month,trend\nBern,May,1\nBern,June,-1\nChur,May,-1\nChur,June,0\nSion,May,1\n",
+        "55,61,70\n61,80,55\n72,55,64\n80,72,90\n66,61,58\n",
     ],
-    ids=["weather", "weather without a header", "bookings", "amounts", "marks", "measures"],
+    ids=["weather", "weather without a header", "bookings", "amounts", "marks", "measures", "trends", "bare marks"],
 )
 def test_a_table_that_is_no_network_is_asked_about(text):
     with pytest.raises(InputError) as raised:
         SignedNetwork.from_edges(file(text))
     assert raised.value.question.option == "source"
+
+
+@pytest.mark.parametrize("names", [{"header": False}, {"index": False}, {"header": False, "index": False}])
+def test_a_triangle_that_has_lost_its_empty_row_is_never_misread(names):
+    half = pd.DataFrame(random_matrix(8, 0), list("abcdefgh"), list("abcdefgh")).where(np.tri(8, k=-1, dtype=bool))
+    with pytest.raises(InputError):
+        SignedNetwork.from_edges(file(half.to_csv(**names)))
 
 
 def test_ratings_from_one_to_five_offer_their_middle():
