@@ -29,7 +29,7 @@ def _fits(loans: library.Loans, train: Histories) -> Iterator[tuple[str, metrics
         yield method.label, ours()[method]
     validation = [last_fifth(train)]
     knn = peers.item_knn(neighbours=(20, 100, 400), decays=(1, 0.95, 0.8))
-    als = peers.als(factors=(64, 256), penalties=(3, 30), alphas=(10, 40), decays=(1, 0.9))
+    als = peers.als(factors=(64, 256), penalties=(3, 30, 100), alphas=(10, 40, 150), decays=(1, 0.9, 0.7))
     yield "implicit's item-kNN, tuned", peers.tuned(knn, validation, BOOKS)
     yield "implicit's ALS, tuned", peers.tuned(als, validation, BOOKS)
 

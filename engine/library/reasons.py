@@ -15,6 +15,7 @@ from engine.ranking.sequences import count_pairs
 from engine.ranking.signals import Linked, one_hot, scaled
 from engine.ranking.tables import say_each
 from engine.ranking.top import Lists, top_products
+from engine.tables.words import words
 from engine.wording import say
 
 _TITLE_LENGTH = 60
@@ -79,10 +80,12 @@ def _shares_a_term(terms: Terms, names: pd.Index, own: np.ndarray, books: np.nda
     if not len(rows):
         return pd.Series(dtype="str")
     shared = _most_telling(terms, own[rows], books[rows])
+    labels = pd.Index(terms.labels, dtype="str")
+    is_telling = ~labels.str.lower().isin(words("small_words"))
     parts = []
     for kind in np.unique(terms.kinds):
-        chosen = (terms.kinds == kind)[shared]
-        term, title = pd.Index(terms.labels, dtype="str")[shared[chosen]], names[own[rows[chosen]]]
+        chosen = (is_telling & (terms.kinds == kind))[shared]
+        term, title = labels[shared[chosen]], names[own[rows[chosen]]]
         parts.append(_sharing(kind, term, title).set_axis(rows[chosen]))
     return pd.concat(parts)
 

@@ -15,7 +15,7 @@ from engine.tables import Table
 from engine.tables.columns import id_text, is_numeric, numbers
 from engine.tables.headers import candidates
 from engine.tables.keys import Key
-from engine.tables.words import SUMMARY, plain
+from engine.tables.words import pattern, plain
 from engine.wording import say, say_count
 
 LAYOUTS = {"edges": say("A row for each edge"), "matrix": say("A matrix")}
@@ -37,7 +37,7 @@ class _Matrix(NamedTuple):
 
     @property
     def is_evident(self) -> bool:
-        """Names show it, or the diagonal, or symmetry. A few edges may look like a matrix, so a small one needs more."""
+        """Names, the diagonal or symmetry show it. A few edges may look like a matrix, so a small one needs more."""
         if self.are_named_alike:
             return True
         ratings = np.nan_to_num(self.ratings)
@@ -81,7 +81,9 @@ def matrix_as_edges(table: Table, is_declared: bool) -> Table | None:
 
 def _grid(table: Table) -> np.ndarray:
     """All rows as they were written: the shape of a matrix shows best whether the first is a header."""
-    cells = table.cells[[header for header in table.cells if header != table.origin and plain(header) not in SUMMARY]]
+    cells = table.cells.drop(columns=table.origin or [])
+    if pattern("summary_label").fullmatch(plain(cells.columns[-1])) and cells.shape[1] > len(cells):
+        cells = cells.iloc[:, :-1]
     if not table.has_header:
         return cells.to_numpy(object, na_value=None)
     grid = np.vstack([_as_written(list(cells)), cells.to_numpy(object, na_value=None)])

@@ -44,6 +44,7 @@ def test_every_reason_is_true_and_counts_five_readers_or_more(found, lists):
             others = own(reader, shared[3])
             is_in_both = shared[2].lower() in about[book] and any(shared[2].lower() in about[each] for each in others)
             assert is_in_both or (others and shared[1] == "shelf")
+            assert shared[2].lower() != "the"
             kinds["term"] += 1
         elif counts := re.match(r"(?:Borrowed by )?(\d+) of the (\d+) readers(.*)", reason):
             if title := re.fullmatch(r" who borrowed “(.*)” also borrowed this", counts[3]):
