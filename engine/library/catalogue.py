@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.errors import InputError, Question
 from engine.library.columns import ABOUT_BOOKS, ABOUT_READERS, ABOUT_WORKS
-from engine.library.details import Detail
+from engine.library.details import About, Detail
 from engine.library.works import works_of
 from engine.tables import Reading
 from engine.tables.columns import answers, id_text
@@ -31,7 +31,7 @@ def departments_of(
     readers: pd.Categorical, own: pd.DataFrame, details: Sequence[Detail], reading: Reading
 ) -> pd.Series | None:
     """`own` has the loans' facts, and each detail its rows, in the order of `readers`."""
-    files = [each for each in details if each.is_of_readers]
+    files = [each for each in details if each.about is About.READERS]
     facts = _gathered(readers, ABOUT_READERS, own, files)
     for file in files:
         known = _first_known(readers, ABOUT_READERS, file.facts, file.rows).notna().any(axis="columns")
@@ -50,7 +50,7 @@ def catalogue_of(
     lent: pd.Categorical, own: pd.DataFrame, details: Sequence[Detail], works: bool | None, reading: Reading
 ) -> Catalogue:
     """Like `departments_of`, for books. Unless `works` is False, the records of one work become one book."""
-    files, roles = [each for each in details if not each.is_of_readers], (*ABOUT_BOOKS, *ABOUT_WORKS)
+    files, roles = [each for each in details if each.about is About.BOOKS], (*ABOUT_BOOKS, *ABOUT_WORKS)
     for file in files:
         known = _first_known(lent, roles, file.facts, file.rows).notna().any(axis="columns")
         reading.notes.append(

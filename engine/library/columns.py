@@ -50,7 +50,7 @@ def loan_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
     if not table.has_header and len(spare) == 1 and (reader or book):
         reader, book = reader or spare[0], book or spare[0]
 
-    found = {"reader": reader, "book": book, "event": _event(table)}
+    found: dict[str, str | None] = {"reader": reader, "book": book, "event": _event(table)}
     if reader and book:
         found |= _descriptions(table, reader, book, of_readers)
         found["time"] = _lending_date(table, reader, book)

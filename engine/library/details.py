@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from enum import Enum
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError, Question
+from engine.errors import InputError
 from engine.library.columns import ABOUT_BOOKS, ABOUT_READERS, ABOUT_WORKS, PROMPTS, about_readers
 from engine.tables import Reading, Table
-from engine.tables.headers import candidates, column_choices, role_rank
-from engine.tables.joins import Join, JoinOn, NoMatch, find_join
+from engine.tables.headers import candidates, role_rank
+from engine.tables.joins import Join, JoinOn, NoMatch, find_join, key_question
 from engine.tables.roles import recognise
 from engine.tables.words import plain, words
 from engine.wording import quoted, say
@@ -20,11 +21,18 @@ DetailColumns: TypeAlias = Mapping[str, Mapping[str, str]]
 """For a file's name, the header of each role, or "" for none."""
 
 
+class About(Enum):
+    """What a file or a key is about. The value is the role of its ids."""
+
+    READERS = "reader"
+    BOOKS = "book"
+
+
 class Detail(NamedTuple):
     """A further file's columns by role. `rows` has its row for each loan, or -1; `unmatched`, those of no loan."""
 
     name: str
-    is_of_readers: bool
+    about: About
     facts: pd.DataFrame
     keys: pd.Series
     rows: np.ndarray
@@ -37,19 +45,19 @@ def joined_details(
     """Join each file to the loans, or through another file: copies lead to titles, and cards to readers."""
     _check_files(files, named, reading)
     of_readers = {reading.columns["reader"], *candidates(loans, "reader"), *about_readers(loans)}
-    keys = {header: True for header in loans.cells if header in of_readers}
-    keys |= dict.fromkeys(candidates(loans, "book", keys), False) | {reading.columns["book"]: False}
-    details: dict[Table, Detail] = {}
-    while pending := [file for file in files if file not in details]:
+    keys = {header: About.READERS for header in loans.cells if header in of_readers}
+    keys |= dict.fromkeys([*candidates(loans, "book", keys), reading.columns["book"]], About.BOOKS)
+    details: dict[str, Detail] = {}
+    while pending := [file for file in files if file.file not in details]:
         join = _next_join(loans, pending, keys, join_on)
-        is_of_readers = keys.get(join.ours, _subjects(join.table) == {True})
+        about = keys.get(join.ours, _subjects(join.table)[0])
         join.record(reading)
-        details[join.table] = _detail(join, is_of_readers, named.get(join.table.file, {}), reading)
+        details[join.table.file] = _detail(join, about, named.get(join.table.file, {}), reading)
         if len(pending) > 1:
-            brought = _further_keys(join, is_of_readers, loans)
+            brought = _further_keys(join, about, loans)
             loans = replace(loans, cells=loans.cells.join(brought))
-            keys |= dict.fromkeys(brought, is_of_readers)
-    return [details[file] for file in files]
+            keys |= dict.fromkeys(brought, about)
+    return [details[file.file] for file in files]
 
 
 def _check_files(files: list[Table], named: DetailColumns, reading: Reading) -> None:
@@ -58,33 +66,34 @@ def _check_files(files: list[Table], named: DetailColumns, reading: Reading) -> 
         raise InputError(message, culprit=("detail_columns", name))
     reader, book = reading.columns["reader"], reading.columns["book"]
     for file in files:
-        if {reader, book} <= set(file.cells) - set(about_readers(file)) and file.cells[
-            reader
-        ].dropna().duplicated().any():
+        has_both = reader in file.cells and book in file.cells and book not in about_readers(file)
+        if has_both and not file.cells[reader].dropna().is_unique:
             raise InputError(say("{file} holds loans. Give it together with the other loans.", file=file.name))
 
 
-def _subjects(file: Table) -> set[bool]:
-    """True if the file may be about readers, and False if it may be about books."""
+def _subjects(file: Table) -> list[About]:
+    """What the file may be about, by its columns."""
     taken = about_readers(file)
     is_of_books = any(candidates(file, role, taken) for role in ("title", "author", "call_number", *ABOUT_WORKS))
     is_of_readers = bool(taken or candidates(file, "department"))
-    return {True, False} if is_of_books == is_of_readers else {is_of_readers}
+    if is_of_books == is_of_readers:
+        return [About.BOOKS, About.READERS]
+    return [About.READERS if is_of_readers else About.BOOKS]
 
 
-def _next_join(loans: Table, files: list[Table], keys: Mapping[str, bool], join_on: JoinOn | None) -> Join:
+def _next_join(loans: Table, files: list[Table], keys: Mapping[str, About], join_on: JoinOn | None) -> Join:
     """A file that has one of our keys by name goes first. One that fails may fit once another is joined."""
     headers = set(map(plain, keys))
     errors: list[InputError] = []
     for file in sorted(files, key=lambda file: headers.isdisjoint(map(plain, file.cells))):
         subjects = _subjects(file)
-        among = [key for key, is_of_readers in keys.items() if is_of_readers in subjects]
+        among = [key for key, about in keys.items() if about in subjects]
         try:
             if file.file not in (join_on or {}):
-                _check_level(file, [key for key, is_of_readers in keys.items() if not is_of_readers])
+                _check_level(file, [key for key, about in keys.items() if about is About.BOOKS])
             if join := find_join(loans, file, join_on, among=among):
                 return join
-            errors.append(_no_fit(file))
+            errors.append(_no_fit(loans, file))
         except InputError as error:
             errors.append(error)
     raise min(errors, key=lambda error: isinstance(error, NoMatch))
@@ -106,26 +115,25 @@ def _check_level(file: Table, book_keys: list[str]) -> None:
         )
 
 
-def _no_fit(file: Table) -> NoMatch:
-    prompt = say("Key in {file}", file=file.file)
+def _no_fit(loans: Table, file: Table) -> NoMatch:
     return NoMatch(
         say(
             "Nothing in {file} fits the loans. A catalogue needs the same book ids and a title, author, subject or "
             "call number; a list of readers needs the same reader ids and a department.",
             file=file.name,
         ),
-        Question("join_on", prompt, column_choices(file), within=(file.file, "theirs"), file=file.file),
+        key_question("theirs", loans, file),
     )
 
 
-def _further_keys(join: Join, is_of_readers: bool, loans: Table) -> pd.DataFrame:
+def _further_keys(join: Join, about: About, loans: Table) -> pd.DataFrame:
     """The file's other ids, with a row for each loan."""
-    headers = candidates(join.table, "reader" if is_of_readers else "book", [join.theirs, *loans.cells])
+    headers = candidates(join.table, about.value, [join.theirs, *loans.cells])
     return join.table.cells[headers].reindex(join.rows).set_axis(loans.cells.index)
 
 
-def _detail(join: Join, is_of_readers: bool, named: Mapping[str, str], reading: Reading) -> Detail:
-    file, roles = join.table, ABOUT_READERS if is_of_readers else ABOUT_BOOKS
+def _detail(join: Join, about: About, named: Mapping[str, str], reading: Reading) -> Detail:
+    file, roles = join.table, ABOUT_READERS if about is About.READERS else ABOUT_BOOKS
     for role in sorted(named.keys() - set(roles)):
         message = say("{file} can give {roles}, not {role}.", file=file.name, roles=quoted(roles), role=quoted([role]))
         raise InputError(message, culprit=("detail_columns", file.file, role))
@@ -138,9 +146,9 @@ def _detail(join: Join, is_of_readers: bool, named: Mapping[str, str], reading: 
     for decision in own.decisions:
         reading.decide(*decision)
     facts = facts_in(file, own.columns)
-    if not is_of_readers and role_rank(join.ours, "record"):
+    if about is About.BOOKS and role_rank(join.ours, "record"):
         facts["record"] = file.cells[join.theirs]
-    return Detail(file.name, is_of_readers, facts, file.cells[join.theirs], join.rows, join.strangers)
+    return Detail(file.name, about, facts, file.cells[join.theirs], join.rows, join.strangers)
 
 
 def facts_in(table: Table, columns: Mapping[str, str]) -> pd.DataFrame:

@@ -187,9 +187,9 @@ def _scheme(books: pd.DataFrame, shelves: str | None, reading: Reading) -> str |
 def _sum_up(loans: Loans) -> None:
     """Finish the reading: the headline, the repeats, and the accounts that are set aside."""
     reading, people = loans.reading, loans.people
-    of_hubs = np.count_nonzero(loans.hubs[loans.log["reader"].cat.codes])
+    of_hubs = int(loans.hubs[loans.log["reader"].cat.codes].sum())
     used = len(loans.log) - of_hubs
-    reading.headline = _headline(used, np.count_nonzero(people.popularity), np.count_nonzero(people.lengths))
+    reading.headline = _headline(used, int((people.popularity > 0).sum()), int((people.lengths > 0).sum()))
     if repeats := used - len(people.events):
         reading.notes.append(
             say_count(

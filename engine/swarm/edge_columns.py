@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from engine.errors import InputError
 from engine.swarm.signs import are_signs, ratings_in
 from engine.tables import Reading, Table
 from engine.tables.columns import is_numeric, numbers, spread_sample
@@ -26,6 +27,8 @@ _TOP_RATING = 10
 
 def edge_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
     """Columns that neither the user, nor headers, nor cells make clear are asked for."""
+    if table.graph and len(keys_of(table)) < len(named):
+        raise InputError(say("The edges in {table} have no signs. Give each a weight of 1 or -1.", table=table.name))
     if len(keys_of(table)) < len(named):
         message = say(
             "{table} has too few columns. Each row needs two nodes and a sign, such as 1 or -1.", table=table.name

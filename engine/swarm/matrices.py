@@ -86,7 +86,7 @@ def _grid(table: Table) -> np.ndarray:
         cells = cells.iloc[:, :-1]
     if not table.has_header:
         return cells.to_numpy(object, na_value=None)
-    grid = np.vstack([_as_written(list(cells)), cells.to_numpy(object, na_value=None)])
+    grid = np.vstack([np.array(_as_written(list(cells)), object), cells.to_numpy(object, na_value=None)])
     is_numbered = cells.shape[1] == len(cells) + 2 and Key(cells.iloc[:, 0]).numbers_rows
     return grid[:, 1:] if is_numbered else grid
 
