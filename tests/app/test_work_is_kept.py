@@ -63,7 +63,7 @@ def test_runs_carry_on_through_clicks_and_a_reload_and_can_be_stopped_and_gone_o
     finding = researcher.finding
     researcher.open_tab("Repeated runs")
     researcher.type("Runs", "60")
-    researcher.button("play_arrow Run").click()
+    page.get_by_role("button", name="Run", exact=True).click()
     while (done := runs_done(researcher)) < 6:
         page.wait_for_timeout(100)
 
@@ -116,11 +116,11 @@ def test_a_stopped_proof_leaves_the_partition_and_its_work_ends(visit, server, t
 COUNTING_READS = """
 import sys, time
 from engine import study
-read = study.open_table
+read, reads = study.open_table, sys.argv[1]
 
 def slowly(source, **layout):
     if source.name == "large.csv":
-        print("read", file=open(sys.argv[1], "a"), flush=True)
+        print("read", file=open(reads, "a"), flush=True)
         time.sleep(6)
     return read(source, **layout)
 
