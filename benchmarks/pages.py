@@ -1,10 +1,11 @@
 """Each feature through the page and through the API; reading files; and starting up."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -12,100 +13,108 @@ from benchmarks import synthetic
 from benchmarks.browser import Visitor, chromium, serve
 from benchmarks.harness import Rows, isolated, peak_megabytes, seconds, timed, times
 from engine import exams, judge, library, swarm
-from engine.ranking.metrics import DEFAULT, POPULAR
+from engine.spec import Inputs, Spec
+from engine.study import Study
 from engine.tables import open_table, to_workbook
 
-UPLOAD = "Upload to first answer"
-Steps = Iterator[str]
-"""Does a page's work through the API, yielding the name of each feature once it is done."""
+UPLOAD, REPORT = "Upload to first answer", "Download report"
+# The tabs that wait for Run: the control for their number of runs, and what it is set to on both sides.
+_RUN_TABS = {"Repeated runs": ("Runs", 2), "Parameter sweep": ("Runs a cell", 1)}
 
 
-def _problems(path: Path) -> Steps:
-    log = judge.read_submissions(path)
-    judge.recommend(log)
-    judge.compare(log, only=[POPULAR, DEFAULT])
-    yield UPLOAD
-    grid = judge.suggest_grid(log)
-    tuned = judge.tune(log, *grid)
-    judge.sweep(log, *grid, max_antecedent=2)
-    yield "F1 heatmap"
-    judge.rules(log, **vars(tuned))
-    yield "Rules"
-    for hide in ("last 3", "cut-off date"):
-        judge.compare(log, judge.Protocol(hide))
-    yield "Compare methods"
+class _Page(NamedTuple):
+    """A study, its input at so many times the usual size, and the steps behind each feature that computes."""
+
+    study: type[Study[Any]]
+    spec: Spec
+    build: Callable[[int], pd.DataFrame]
+    steps: dict[str, tuple[str, ...]]
 
 
-def _exams(path: Path) -> Steps:
-    study = exams.analyse(path)
-    study.students_of(1)
-    yield UPLOAD
-    study.pass_rates(study.factors["factor"][0])
-    yield "Factors"
-    study.working()
-    yield "Why this split"
-
-
-def _readers(path: Path) -> Steps:
-    found = library.communities(path)
-    library.reality_check(found)
-    library.describe(found)
-    yield UPLOAD
-    library.reading_lists(found, library.recommend(found.loans, communities=found))
-    yield "A group"
-    library.compare(found.loans)
-    yield "Compare methods"
-
-
-def _swarm(path: Path) -> Steps:
-    result = swarm.partition(swarm.SignedNetwork.from_edges(path))
-    swarm.lower_bound(result.network, result.communities)
-    yield UPLOAD
-    result.flips.copy()
-    yield "Flip to balance"
-
-
-# Each page's steps, and its input at so many times the usual size.
-_PAGES: dict[str, tuple[Callable[[Path], Steps], Callable[[int], pd.DataFrame]]] = {
-    "problems": (_problems, lambda size: synthetic.submissions(395 * size, 2_317, 65_000 * size)),
-    "exams": (_exams, lambda size: synthetic.marks(550 * size)),
-    "readers": (_readers, lambda size: synthetic.loans(1_000 * size, 12_000 * size)),
-    "swarm": (_swarm, lambda size: synthetic.network(10_000 * size)),
+_PAGES = {
+    "problems": _Page(
+        judge.ProblemStudy,
+        judge.ProblemSpec(),
+        lambda size: synthetic.submissions(395 * size, 2_317, 65_000 * size),
+        {
+            UPLOAD: ("recommendations", "real_use"),
+            "F1 heatmap": ("evaluation", "baseline"),
+            "Rules": ("rules", "rule_recommendations"),
+            "Compare methods": ("compared_by_date", "compared_on_last_three"),
+        },
+    ),
+    "exams": _Page(
+        exams.ExamStudy,
+        exams.ExamSpec(),
+        lambda size: synthetic.marks(550 * size),
+        {UPLOAD: ("analysis",), "Why this split": ("working",)},
+    ),
+    "readers": _Page(
+        library.ReaderStudy,
+        library.ReaderSpec(),
+        lambda size: synthetic.loans(1_000 * size, 12_000 * size),
+        {UPLOAD: ("check", "groups", "membership"), "A group": ("reading_lists",), "Compare methods": ("comparison",)},
+    ),
+    "swarm": _Page(
+        swarm.SwarmStudy,
+        swarm.SwarmSpec(runs=2, cell_runs=1),
+        lambda size: synthetic.network(10_000 * size),
+        {UPLOAD: ("quick_bound",), "Repeated runs": ("repeated_runs",), "Parameter sweep": ("sweep",)},
+    ),
 }
+Measured = dict[str, tuple[float, float]]
+"""Each feature's seconds and peak megabytes."""
 
 
-def _through_the_api(page: str, path: Path, small: Path) -> dict[str, tuple[float, float]]:
-    list(_PAGES[page][0](small))
-    steps, measured = _PAGES[page][0](path), {}
-    peak_megabytes()
-    while (step := timed(next, steps, None))[1]:
-        measured[str(step[1])] = step[0], peak_megabytes()
+def _through_the_api(name: str, path: Path, small: Path) -> Measured:
+    page, measured = _PAGES[name], {}
+    for file in (small, path):  # the first warms the process, as the sample does the server
+        study = page.study(replace(page.spec, inputs=Inputs([str(file)])))
+        peak_megabytes()
+        for feature, steps in page.steps.items():
+            measured[feature] = sum(timed(getattr(study, step))[0] for step in steps), peak_megabytes()
     return measured
+
+
+def _through_the_page(browser: Any, name: str, path: Path) -> Measured:
+    with serve(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1") as server:
+        visitor = Visitor(browser, server, name)
+        first, *others = visitor.tabs
+        for tab in others:  # the sample warms the server and the browser
+            _action(visitor, tab)()
+        visitor.open_tab(first)
+        peak_megabytes(server.process)
+        measured = {UPLOAD: (timed(visitor.upload, path)[0], peak_megabytes(server.process))}
+        for tab in visitor.tabs[1:]:
+            measured[tab] = timed(_action(visitor, tab))[0], peak_megabytes(server.process)
+        measured[REPORT] = timed(visitor.download, REPORT)[0], peak_megabytes(server.process)
+        visitor.context.close()
+    return measured
+
+
+def _action(visitor: Visitor, tab: str) -> Callable[[], None]:
+    """The click that makes a tab compute."""
+    if tab not in _RUN_TABS:
+        return partial(visitor.open_tab, tab)
+    visitor.open_tab(tab)
+    label, runs = _RUN_TABS[tab]
+    if visitor.page.get_by_label(label, exact=True).input_value() != str(runs):
+        visitor.type(label, str(runs))
+    return partial(visitor.click, visitor.page.get_by_role("button", name="Run", exact=True))
 
 
 def features() -> Rows:
     with TemporaryDirectory() as folder, chromium() as browser:
-        for page, (_, build) in _PAGES.items():
-            paths = {size: Path(folder) / f"{page}-{size}.csv" for size in (1, 10)}
+        for name, page in _PAGES.items():
+            paths = {size: Path(folder) / f"{name}-{size}.csv" for size in (1, 10)}
             columns: dict[str, dict[str, str]] = {}
             for size, path in paths.items():
-                build(size).to_csv(path, index=False)
-                engine = isolated(_through_the_api, page, path, paths[1])
-                with serve(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1") as server:
-                    visitor = Visitor(browser, server, page)
-                    for tab in [*visitor.tabs[1:], visitor.tabs[0]]:  # the sample warms the server and the browser
-                        visitor.open_tab(tab)
-                    actions: dict[str, tuple[Callable[..., object], Any]] = {UPLOAD: (visitor.upload, path)}
-                    actions |= {tab: (visitor.open_tab, tab) for tab in visitor.tabs[1:]}
-                    actions["Download report"] = visitor.download, "Download report"
-                    peak_megabytes(server.process)
-                    for feature, (act, argument) in actions.items():
-                        shown = {"page": (timed(act, argument)[0], peak_megabytes(server.process))}
-                        shown |= {"API": engine[feature]} if feature in engine else {}
-                        for way, (time, peak) in shown.items():
-                            columns.setdefault(feature, {})[f"{way}, {size}×"] = f"{seconds(time)}, {peak:.0f} MB"
-                    visitor.context.close()
-            yield from ({"Feature": f"{page.title()}: {feature}", **cells} for feature, cells in columns.items())
+                page.build(size).to_csv(path, index=False)
+                engine = isolated(_through_the_api, name, path, paths[1])
+                for way, measured in (("page", _through_the_page(browser, name, path)), ("API", engine)):
+                    for feature, (time, peak) in measured.items():
+                        columns.setdefault(feature, {})[f"{way}, {size}×"] = f"{seconds(time)}, {peak:.0f} MB"
+            yield from ({"Feature": f"{name.title()}: {feature}", **cells} for feature, cells in columns.items())
 
 
 def reading() -> Rows:

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import graphviz
 import pandas as pd
@@ -18,6 +18,7 @@ from campuslens.workspace import Desk
 from engine.spec import Spec
 from engine.study import Study
 
+OwnStudy = TypeVar("OwnStudy", bound=Study[Any])
 Name = str | tuple[str, ...]
 """A setting of the spec, or any other choice on the page; or, as a tuple, the path of one of the loader's options."""
 Changes = Mapping[Any, Any]
@@ -114,7 +115,7 @@ class Canvas(ABC):
         """Those `columns` that the frame has, or else all under their own headers. A report cuts it unless `whole`."""
 
     @abstractmethod
-    def files(self, intake: Intake, study: Study[Any]) -> Study[Any] | None:
+    def files(self, intake: Intake, study: OwnStudy) -> OwnStudy | None:
         """Take files for another `Inputs` of the spec. Gives the study with them, once they can be read."""
 
     @abstractmethod

@@ -103,7 +103,7 @@ class Tray:
     def start_over(self) -> None:
         """Undo every correction."""
         files, further = (
-            [replace(file, **dict.fromkeys(LAYOUT_OPTIONS)) for file in part]
+            [File(file.name, sha256=file.sha256, simulated=file.simulated) for file in part]
             for part in (self.wanted.files, self.wanted.further)
         )
         self.wanted, self.questions, self.undone = Inputs(files, further), {}, []

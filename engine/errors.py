@@ -43,8 +43,9 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         """A page shows `message` above the question's control. A program is told the option too."""
-        how = self.question and say("In Python, answer with the option {option}.", option=self.question.option)
-        return together([self.message, how])
+        if self.question is None:
+            return self.message
+        return together([self.message, say("In Python, answer with the option {option}.", option=self.question.option)])
 
 
 @contextmanager

@@ -61,7 +61,3 @@ def quoted(values: Iterable[object], most: int = 8) -> str:
     texts = [str(value) for value in islice(values, most + 1)]
     shown = ", ".join(f"“{text if len(text) <= 60 else text[:59] + '…'}”" for text in texts[:most])
     return f"{shown}, …" if len(texts) > most else shown
-
-
-def counted(count: float, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -45,7 +45,18 @@ def test_templates_are_literals_and_get_their_parameters():
     [
         *(
             (name, 0)
-            for name in ("InputError", "write", "heading", "caption", "hint", "button", "select", "Slot", "Column")
+            for name in (
+                "InputError",
+                "write",
+                "heading",
+                "caption",
+                "hint",
+                "button",
+                "select",
+                "Slot",
+                "Column",
+                "Limit",
+            )
         ),
         *((name, 1) for name in ("Question", "Reason", "Tab", "setting", "Setting", "progress")),
     ],

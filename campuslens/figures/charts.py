@@ -71,11 +71,11 @@ def heatmap(
     number_format: str = ".3f",
     *,
     lower_is_better: bool = False,
-    marks: Mapping[str, Sequence[float]] | None = None,
+    marks: Sequence[tuple[str, tuple[float, float]]] = (),
 ) -> go.Figure:
     """`axes` names the column of the rows, then that of the columns, each with its title.
 
-    The best cell is outlined, and so is each of `marks`. A click gives a cell's two values as custom data.
+    The best cell is outlined, and so is each of `marks`, a label and a cell. A click gives a cell's two values as custom data.
     """
     (row, row_title), (column, column_title) = axes.items()
     grid = cells.pivot(index=row, columns=column, values=measure)
@@ -95,7 +95,7 @@ def heatmap(
     )
     drawn = figure(colours, targets, height=150 + min(38 * len(grid), 520), hoverdistance=-1)
     best = cells.loc[cells[measure].idxmin() if lower_is_better else cells[measure].idxmax()]
-    outlines = [(say("Best cell"), (best[row], best[column])), *(marks or {}).items()]
+    outlines = [(say("Best cell"), (best[row], best[column])), *marks]
     for (name, (y, x)), (colour, inset, dash) in zip(outlines, _OUTLINES, strict=False):
         if y in grid.index and x in grid.columns:
             x, y = grid.columns.get_loc(x), grid.index.get_loc(y)

@@ -33,11 +33,11 @@ class Report:
     def html(self) -> bytes:
         view, study = self._view, self._study
         answer = self._drawn(view.answer)
-        papers = {tab.label: self._drawn(tab.draw) for tab in view.tabs(study)}
+        papers = [(tab.label, self._drawn(tab.draw)) for tab in view.tabs(study)]
         readings = [getattr(study, view.intake.step)().reading]
-        readings += [reading for paper in papers.values() for reading in paper.readings]
+        readings += [reading for _, paper in papers for reading in paper.readings]
         sections = [
-            *(Section(label, paper.items) for label, paper in papers.items() if paper.has_results),
+            *(Section(label, paper.items) for label, paper in papers if paper.has_results),
             *(Section(say("Pinned: {name}", name=pin.name), _pinned(pin)) for pin in self._desk.pins),
             Section(say("Method"), [Item(view.method(study), "text")]),
             Section(say("What was read and set aside"), [item for each in readings for item in self._read(each)]),

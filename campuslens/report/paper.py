@@ -8,11 +8,10 @@ import graphviz
 import pandas as pd
 import plotly.graph_objects as go
 
-from campuslens.canvas import Canvas, Column, Columns, Intake, View
+from campuslens.canvas import Canvas, Column, Columns, Intake, OwnStudy, View
 from campuslens.results import Unfinished
 from campuslens.workspace import Desk
 from engine.errors import InputError
-from engine.study import Study
 from engine.tables import Reading
 from engine.wording import say
 
@@ -69,7 +68,7 @@ class Paper(Canvas):
         if len(shown) < len(frame):
             self.caption(say("The first {shown:,} of {rows:,} rows.", shown=len(shown), rows=len(frame)))
 
-    def files(self, intake: Intake, study: Study[Any]) -> Study[Any] | None:
+    def files(self, intake: Intake, study: OwnStudy) -> OwnStudy | None:
         if not getattr(study.spec, intake.field).files:
             return None
         self.readings.append(getattr(study, intake.step)().reading)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Generic
 
 import streamlit as st
 
-from campuslens.canvas import Intake, Slot
+from campuslens.canvas import Intake, OwnStudy, Slot
 from campuslens.report.account import line
 from campuslens.results import Unfinished
 from campuslens.tray import Tray
@@ -20,16 +20,15 @@ from campuslens.widgets.waiting import Waiting
 from campuslens.workspace import Desk, Workspace
 from engine.errors import InputError
 from engine.spec import File, Inputs
-from engine.study import Study
 from engine.wording import quoted, say, together
 
 
 @dataclass(frozen=True)
-class Reception:
+class Reception(Generic[OwnStudy]):
     """Takes the files for one `Inputs` of a study's spec. Files that cannot be read cost nothing that was there."""
 
     intake: Intake
-    study: Study[Any]
+    study: OwnStudy
     workspace: Workspace
     desk: Desk
     waiting: Waiting
@@ -52,7 +51,7 @@ class Reception:
                 with place:
                     self._uploader(slot, further)
 
-    def read(self) -> Study[Any] | None:
+    def read(self) -> OwnStudy | None:
         """Show how the files were read. Gives the study whose results are to be shown, if any are."""
         tray = self.tray
         if not tray.wanted.files:
@@ -82,7 +81,7 @@ class Reception:
     def _decisions(self) -> Decisions:
         return Decisions(self.tray, self._scope, self.study.table)
 
-    def _with(self, inputs: Inputs) -> Study[Any]:
+    def _with(self, inputs: Inputs) -> OwnStudy:
         return self.study.changed(**{self.intake.field: inputs})
 
     def _uploader(self, slot: Slot, further: bool) -> None:

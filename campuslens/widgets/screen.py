@@ -11,7 +11,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from campuslens.canvas import Canvas, Changes, Column, Columns, Intake, Name, View
+from campuslens.canvas import Canvas, Changes, Column, Columns, Intake, Name, OwnStudy, View
 from campuslens.results import Unfinished
 from campuslens.widgets import controls, transfer
 from campuslens.widgets.intake import Reception
@@ -19,7 +19,6 @@ from campuslens.widgets.text import markdown
 from campuslens.widgets.waiting import Waiting
 from campuslens.workspace import Workspace
 from engine.errors import InputError
-from engine.study import Study
 from engine.wording import say
 
 _MOST_ROWS = 2_000
@@ -85,7 +84,7 @@ class Screen(Canvas):
                 )
             )
 
-    def files(self, intake: Intake, study: Study[Any]) -> Study[Any] | None:
+    def files(self, intake: Intake, study: OwnStudy) -> OwnStudy | None:
         reception = Reception(intake, study, self.workspace, self.desk, self.waiting)
         reception.uploaders(st.columns(2))
         return reception.read()

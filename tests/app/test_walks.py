@@ -19,7 +19,7 @@ def look_at_every_tab(visitor):
 
 
 def workbook(visitor, label):
-    return pd.read_excel(visitor.download(f"{label} (Excel)"), engine="calamine")
+    return pd.read_excel(visitor.download(f"{label} (Excel, ids exact)"), engine="calamine")
 
 
 @pytest.mark.parametrize(
@@ -52,10 +52,11 @@ def test_a_teacher(visit):
     assert teacher.download("Graphviz (DOT)").read_text().startswith("digraph")
     assert "4,424 students" in teacher.download("Image (SVG)").read_text(encoding="utf-8")
     teacher.open_tab("This term")
-    teacher.page.locator("input[type=file]").nth(2).set_input_files(real("exams/dropout.csv"))
+    teacher.upload(real("exams/dropout.csv"), uploader=2)
     assert workbook(teacher, "Every student's risk")["risk"].mean() == pytest.approx(1421 / 4424)
 
     teacher.upload(FILES / "grades" / "chinese-workbook.xlsx")
+    teacher.press("Use “chinese-workbook.xlsx” instead")
     teacher.upload(FILES / "grades" / "survey.csv", uploader=1)
     assert "too few students" in teacher.finding
     teacher.page.get_by_text("See what was understood").click()
@@ -67,9 +68,7 @@ def test_a_librarian(visit):
     librarian.upload(real("loans/swiss-university.csv.gz"))
     assert "The groups are real" in librarian.finding
     look_at_every_tab(librarian)
-    with librarian.answered():
-        librarian.page.get_by_label("Find a reader by id").fill("R0")
-        librarian.page.keyboard.press("Enter")
+    librarian.type("Find a reader by id", "R0")
     expect(librarian.page.locator(".annotation-text")).to_have_text("R0")
     librarian.open_tab("A reader")
     assert len(workbook(librarian, "Every reader's books")) == 3_919 * 10

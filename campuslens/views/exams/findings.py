@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from campuslens.canvas import Canvas, Column
+from campuslens.canvas import Canvas, Column, Columns
 from campuslens.figures import charts
 from campuslens.figures.tree import LEGEND, boxes, tree_dot, tree_svg
 from engine.exams import Analysis, ExamStudy
@@ -125,5 +125,5 @@ def students(study: ExamStudy, out: Canvas) -> None:
         out.table_download(say("These students"), "students", lambda: table)
     if set_aside := analysis.cohort.set_aside:
         out.heading(say("Columns that are no factors"))
-        columns = {"column": say("Column"), "why": Column(say("Why"), wide=True)}
+        columns: Columns = {"column": say("Column"), "why": Column(say("Why"), wide=True)}
         out.table(pd.DataFrame(set_aside.items(), columns=list(columns)), columns, whole=True)

@@ -78,7 +78,7 @@ def _sweep(study: ExamStudy, out: Canvas) -> None:
         measure = out.switch(say("Measure"), "measure", _MEASURES)
     cells, tree, counts = study.sweep(), study.analysis().tree, measure == "leaves"
     axes = {"confidence": say("Confidence"), "min_leaf": say("Minimum leaf")}
-    marks = {say("This tree"): (tree.confidence, tree.min_leaf)}
+    marks = [(say("This tree"), (tree.confidence, tree.min_leaf))]
     figure = charts.heatmap(cells, axes, measure, ".1f" if counts else ".3f", lower_is_better=counts, marks=marks)
     out.heatmap(figure, "tree sweep", cells, [f"tree.{name}" for name in axes])
     out.caption(say("{measure}, by five-fold cross-validation.", measure=_MEASURES[measure]))

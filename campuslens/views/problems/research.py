@@ -54,7 +54,7 @@ def _surface(study: ProblemStudy, evaluation: RuleEvaluation, out: Canvas) -> No
         measure = out.switch(say("Measure"), "measure", _SWEPT)
         with out.row():
             applied = threshold_controls(study, out)
-    marks = {say("Applied to the rules"): (applied.min_support, applied.min_confidence)}
+    marks = [(say("Applied to the rules"), (applied.min_support, applied.min_confidence))]
     figure = charts.heatmap(cells, _AXES, measure, ",.0f" if measure == "rules" else ".3f", marks=marks)
     surface, profile = out.columns(5, 2)
     with surface:
