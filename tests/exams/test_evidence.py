@@ -269,3 +269,10 @@ def test_each_school_may_number_its_students_from_one():
 def test_people_who_recur_with_no_course_beside_them_are_still_no_factor(people):
     cohort = exams.prepare(csv({"Wer": np.repeat(people, 10), "hours": HOURS, "score": A}))
     assert (cohort.reading.headline, list(cohort.factors)) == ("120 results of 12 students", ["hours"])
+
+
+def test_naming_the_result_changes_nothing_else():
+    columns = {"Class": np.repeat([1, 2, 3], 40), "Score": A}
+    assert {exams.prepare(csv(columns), target).reading.headline for target in (None, "Score")} == {
+        "120 students in 3 classes"
+    }

@@ -69,7 +69,7 @@ def student_question(cells: pd.DataFrame, likeliest: str | None = None) -> Quest
 def identify(table: Table, student: str | None, target: str | None) -> Identity:
     """`student` is the column that the user named: None to find it, and "" if there is none."""
     cells = table.cells.drop(columns=[target] if target else [])
-    names, group = name_columns(cells), class_column(cells, table.origin)
+    names, group = name_columns(cells), class_column(table.cells, table.origin, target)
     with blamed_on("student"):
         column = find_column(table, student) if student else None
     if student is None:
@@ -95,7 +95,7 @@ def name_columns(cells: pd.DataFrame) -> tuple[str, ...]:
     return tuple(split if len(split) == 2 else full or split or list(unnamed)[:1])
 
 
-def class_column(cells: pd.DataFrame, origin: str | None = None) -> str | None:
+def class_column(cells: pd.DataFrame, origin: str | None = None, target: str | None = None) -> str | None:
     def is_class(header: str) -> bool:
         if header == origin:
             return written_like(cells[header], "class_label") or written_like(cells[header], "class_code")
@@ -103,7 +103,7 @@ def class_column(cells: pd.DataFrame, origin: str | None = None) -> str | None:
         may_be_result = header == cells.columns[-1] and says(header, "label")
         return says(header, "class") and (not may_be_result or written_like(cells[header], "class_label"))
 
-    named = filter(is_class, cells.columns)
+    named = (header for header in cells if header != target and is_class(header))
     return next((header for header in named if 0 < cells[header].nunique() <= max(2, len(cells) / 2)), None)
 
 

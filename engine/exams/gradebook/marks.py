@@ -19,7 +19,7 @@ _LETTER, _FAILING_LETTER = pattern("letter_grade"), pattern("failing_letter")
 def amounts(cells: pd.Series, share: float = 0.5) -> pd.Series | None:
     """A column's numbers, if at least this share of what it holds are numbers."""
     if is_numeric_dtype(cells) or cells.dtype == "category":
-        return numbers(cells) if is_numeric(cells) else None
+        return numbers(cells) if is_numeric(cells) and cells.count() else None
     codes, distinct = pd.factorize(cells)
     if not distinct[:: 1 + len(distinct) // 1000].astype("str").str.contains(r"\d|[０-９]").any():
         return None
