@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.errors import InputError, Question, blamed_on
-from engine.tables.account import Decision
+from engine.errors import InputError, blamed_on
 from engine.tables.first_row import known_headers
-from engine.tables.grouping import like_groups, subjects_of
+from engine.tables.grouping import is_matrix, like_groups, subjects_of
 from engine.tables.joins import ChanceMatch, Join, JoinOn, find_join
 from engine.tables.keys import Key, keys_of
-from engine.tables.kinds import KINDS, kind_of, refusal
-from engine.tables.layout import header_decision, header_doubt
+from engine.tables.kinds import KINDS, kind_of
+from engine.tables.provenance import left_out, odd_one_out, of_files, of_sheets
 from engine.tables.stacking import stacked
 from engine.tables.table import Book, Table
 from engine.tables.widening import Brought, widened, with_columns
 from engine.tables.words import pattern
-from engine.wording import say, together
 
 
 class Stack(NamedTuple):
@@ -42,8 +40,8 @@ def combine_files(tables: Sequence[Table], join_on: JoinOn | None) -> Table:
     stacks = _stacks(tables, [table.file for table in tables], "file", join_on)
     whole = _combined(stacks, join_on, is_asked_for=True)
     if whole.odd:
-        raise _odd_one_out(whole)
-    return _of_files(whole.table, tables, whole.members, whole.joins)
+        raise odd_one_out(whole.odd[0].members, whole.members)
+    return of_files(whole.table, tables, whole.members, whole.joins)
 
 
 def combine_sheets(file: Table, book: Book, join_on: JoinOn | None) -> Table:
@@ -55,9 +53,9 @@ def combine_sheets(file: Table, book: Book, join_on: JoinOn | None) -> Table:
     whole = _combined(_stacks(sheets, [str(each.sheet) for each in sheets], "sheet", join_on), join_on, book.chosen)
     if whole.odd and book.chosen:
         with blamed_on("sheet"):
-            raise _odd_one_out(whole)
+            raise odd_one_out(whole.odd[0].members, whole.members)
     others = [*statistics, *(table for stack in whole.odd for table in stack.given)]
-    return _of_sheets(whole.table, file, book, whole.members, whole.joins, list(map(_left_out, others)))
+    return of_sheets(whole.table, file, book, whole.members, whole.joins, list(map(left_out, others)))
 
 
 def _sums_up(sheet: Table, longest: int) -> bool:
@@ -72,7 +70,7 @@ def separate(files: Sequence[Table]) -> list[Table]:
     found = []
     for group in ([tables[place] for place in places] for places in groups):
         whole, needed = stacked(group, [table.file for table in group], "file")
-        found.append(_of_files(whole, group, needed, []) if len(group) > 1 else whole)
+        found.append(of_files(whole, group, needed, []) if len(group) > 1 else whole)
     return found
 
 
@@ -83,8 +81,8 @@ def _sheets_apart(file: Table, book: Book) -> list[Table]:
     if len(wanted) < 2:
         return [file]
     members = [member for stack in wanted for member in stack.members]
-    notes = [_left_out(table) for stack in stacks if stack not in wanted for table in stack.given]
-    tables = [_of_sheets(stack.table, file, book, members, [], notes) for stack in wanted]
+    notes = [left_out(table) for stack in stacks if stack not in wanted for table in stack.given]
+    tables = [of_sheets(stack.table, file, book, members, [], notes) for stack in wanted]
     return [
         replace(table, file=stack.table.file, name=stack.table.name, book=None)
         for table, stack in zip(tables, wanted, strict=True)
@@ -130,10 +128,18 @@ def _main(stacks: list[Stack], join_on: JoinOn | None, is_asked_for: bool) -> St
     least = 0 if is_asked_for else max(_weight(stack.table) for stack in stacks) / 4
     main = next(stack for stack in stacks if _weight(stack.table) >= least)
     for other in stacks:
-        may_lead = is_asked_for or (kind_of(main.table) is None and kind_of(other.table) is not None)
-        if other is not main and may_lead and _refers_to(other.table, main.table):
+        if other is not main and _leads(other.table, main.table, is_asked_for):
             main = other
     return main
+
+
+def _leads(other: Table, main: Table, is_asked_for: bool) -> bool:
+    """A table of a known kind leads a related one of no kind. Otherwise, the one that refers to the other does."""
+    is_known, is_main_known = kind_of(other) is not None, kind_of(main) is not None
+    if is_known != is_main_known:
+        return is_known and bool(_sure_join(other, main) or _sure_join(main, other))
+    join = _sure_join(other, main) if is_asked_for else None
+    return join is not None and Key(other.cells[join.ours]).uniqueness < 0.75 * Key(main.cells[join.theirs]).uniqueness
 
 
 def _weight(table: Table) -> float:
@@ -142,16 +148,14 @@ def _weight(table: Table) -> float:
     return table.cells.size * (1 if table.cells.shape[1] > 1 else 0.01) * (10 if is_known else 1)
 
 
-def _refers_to(ours: Table, theirs: Table) -> bool:
-    join = _join(ours, theirs, None, is_asked_for=False)
-    if join is None:
-        return False
-    is_many = Key(ours.cells[join.ours]).uniqueness < 0.75 * Key(theirs.cells[join.theirs]).uniqueness
-    return is_many or (kind_of(theirs) is None and kind_of(ours) is not None)
+def _sure_join(ours: Table, theirs: Table) -> Join | None:
+    return _join(ours, theirs, None, is_asked_for=False)
 
 
 def _join(ours: Table, theirs: Table, join_on: JoinOn | None, is_asked_for: bool) -> Join | None:
     is_given = theirs.file in (join_on or {})
+    if is_matrix(ours) or is_matrix(theirs):
+        return None
     try:
         join = find_join(ours, theirs, join_on)
     except InputError as error:
@@ -171,57 +175,3 @@ def _holds_events(table: Table) -> bool:
     """Submissions and loans cannot be columns of another table."""
     role = KINDS.get(kind_of(table) or "", {}).get("repeats")
     return bool(role) and any(role in key.roles and key.uniqueness < 0.9 for key in keys_of(table).values())
-
-
-def _odd_one_out(whole: Combined) -> InputError:
-    """The later of two kinds of table is the odd one, unless more files are of that kind."""
-    odd, rest = whole.odd[0].members, whole.members
-    if len(odd) > len(rest):
-        odd, rest = rest, odd
-    message = say(
-        "Remove {odd}, which does not belong with {rest}: it has other columns, and no ids in common.",
-        odd=together((table.name for table in odd), ", "),
-        rest=together((table.name for table in rest[:8]), ", "),
-    )
-    return refusal(odd[0], kind_of(rest[0]), message)
-
-
-def _left_out(table: Table) -> str:
-    return say("Left out, as it holds notes, statistics or another kind of table: {table}.", table=table.name)
-
-
-def _of_files(whole: Table, tables: Sequence[Table], members: Sequence[Table], joins: Sequence[Join]) -> Table:
-    decisions = [each for table in tables for each in table.decisions] + [
-        each for join in joins for each in join.decisions
-    ]
-    name = together((table.name for table in members[:4]), ", ") if len(members) <= 4 else _many_files(members)
-    return replace(whole, name=name, decisions=tuple(decisions), book=None)
-
-
-def _many_files(tables: Sequence[Table]) -> str:
-    return say("{first} and {count:,} more files", first=tables[0].name, count=len(tables) - 1)
-
-
-def _of_sheets(
-    whole: Table, file: Table, book: Book, members: Sequence[Table], joins: Sequence[Join], notes: Sequence[str]
-) -> Table:
-    used = [name for name in book.names if any(name == member.sheet for member in members)]
-    if row := book.doubts.get(str(whole.sheet)):
-        raise header_doubt(whole.cells.iloc[0].dropna(), row, file.file)
-    decisions = [header_decision(whole.header_row or 0, file.file)]
-    if len(book.names) > 1:
-        question = Question("sheet", say("Sheets"), {name: name for name in book.names}, several=True, file=file.file)
-        summary = say("{used} of {all} sheets", used=len(used), all=len(book.names))
-        decisions.insert(0, Decision(question, used, summary))
-    keys = (each for join in joins for each in join.decisions)
-    decisions += [each._replace(question=replace(each.question, file=file.file)) for each in keys]
-    return replace(
-        whole,
-        name=file.name,
-        file=file.file,
-        sheet=used[0],
-        sheets=book.names,
-        decisions=tuple(decisions),
-        notes=(*whole.notes, *notes, *book.notes),
-        book=book,
-    )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from engine.tables.columns import is_numeric, numbers, text
 from engine.tables.keys import Key, is_incidental
+from engine.tables.kinds import kind_of
 from engine.tables.stacking import own_headers, same_columns
 from engine.tables.table import Table
 from engine.tables.words import pattern
@@ -45,8 +46,20 @@ def agree(ours: pd.Series, theirs: pd.Series) -> bool:
     return bool(known.any() and same.mean() >= 0.9)
 
 
+def is_matrix(table: Table) -> bool:
+    """A matrix is whole by itself: its rows are its columns. Another is no more of it, whatever its headers."""
+    rows, columns = table.cells.shape
+    if rows < 3 or not 0 <= columns - rows <= 1:
+        return False
+    if columns > rows and set(table.cells.iloc[:, 0]) == set(table.cells.columns[1:]):
+        return True
+    return rows > 4 and not table.has_header and is_numeric(table.cells.iloc[:, -rows:].stack(), share=0.99)
+
+
 def _likeness(ours: Table, theirs: Table) -> float:
     """The share of columns that both have, or 0 if they are not to be stacked."""
+    if is_matrix(ours) or is_matrix(theirs):
+        return 0
     if not ours.has_header:
         ours, theirs = theirs, ours
     model, headers = own_headers(ours), own_headers(theirs)
@@ -57,6 +70,8 @@ def _likeness(ours: Table, theirs: Table) -> float:
     if share == 1:
         return share
     if not (share > 0.5 or is_within) or _lacks_ids(ours, same.values()) or _lacks_ids(theirs, same):
+        return 0
+    if len({kind_of(ours), kind_of(theirs)} - {None}) > 1:
         return 0
     if _adds_to(ours, same.values()) and _adds_to(theirs, same):
         return 0 if _describe_the_same(ours, theirs, same) else share
@@ -85,10 +100,10 @@ def _shared_ids(ours: Table, theirs: Table, same: dict[str, str]) -> list[tuple[
 
 def _same_people(ours: Table, theirs: Table, same: dict[str, str]) -> np.ndarray | None:
     """Their row for each of ours, if both have a row a person, and most people of the smaller are in the larger."""
-    for first, second in _shared_ids(ours, theirs, same):
-        if min(first.uniqueness, second.uniqueness) > 0.9 and _mostly_shared(first, second):
-            return _rows(first, second)
-    return None
+    pairs = [pair for pair in _shared_ids(ours, theirs, same) if min(key.uniqueness for key in pair) > 0.9]
+    # Every class may number its students from 1, so names say more than such numbers do.
+    pairs = [pair for pair in pairs if not pair[0].is_serial] or pairs
+    return next((_rows(first, second) for first, second in pairs if _mostly_shared(first, second)), None)
 
 
 def _mostly_shared(first: Key, second: Key) -> bool:

@@ -14,7 +14,7 @@ from engine.tables.headers import column_choices, find_column
 from engine.tables.keys import Key, keys_of
 from engine.tables.pairing import Pair, Trust, ranked_pairs
 from engine.tables.table import Table
-from engine.wording import quoted, say
+from engine.wording import quoted, say, say_count
 
 JoinOn: TypeAlias = Mapping[str, Mapping[str, str]]
 """For a file's name, the key column in "ours" and that in "theirs". Either may be absent."""
@@ -166,7 +166,24 @@ def _joined(ours: Table, theirs: Table, pair: Pair, order: np.ndarray | None) ->
         Decision(key_question("ours", ours, theirs), first),
         Decision(key_question("theirs", ours, theirs), second, summary),
     )
-    warning = say("Rows that are joined from {file} differ in a column that both tables have.", file=theirs.name)
-    notes = (warning,) if pair.agreement is False else ()
     strangers, repeated = np.sort(latest[is_stranger]), np.sort(latest[counts > 1])
-    return Join(first, second, latest[our_codes], strangers, repeated, theirs, decisions, notes)
+    return Join(first, second, latest[our_codes], strangers, repeated, theirs, decisions, _warnings(pair, theirs))
+
+
+def _warnings(pair: Pair, theirs: Table) -> tuple[str, ...]:
+    notes = []
+    if pair.agreement is False:
+        notes.append(
+            say("Rows that are joined from {file} differ in a column that both tables have.", file=theirs.name)
+        )
+    ours = pair.codes[0][pair.rows >= 0]
+    if pair.ours.is_in_words and 0.9 < pair.ours.uniqueness < 1 and (namesakes := len(ours) - len(np.unique(ours))):
+        notes.append(
+            say_count(
+                "{count} row has the name of an earlier one, and gets the same row of {file}. Ids join better.",
+                "{count:,} rows have the names of earlier ones, and get the same rows of {file}. Ids join better.",
+                namesakes,
+                file=theirs.name,
+            )
+        )
+    return tuple(notes)

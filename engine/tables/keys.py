@@ -35,6 +35,11 @@ class Key:
         keys = text(self.exact).str.lower().str.replace(" ", "")
         return keys.str.replace(r"^0+(\d+)$|^(\d{1,3})\.(\d{3})\.(\d{3})$", r"\1\2\3\4", regex=True)
 
+    @property
+    def loose_codes(self) -> np.ndarray:
+        """A number for each row, the same where the loose values are."""
+        return np.append(pd.factorize(self.loose)[0], -1)[self._coded[0]]
+
     @cached_property
     def values(self) -> pd.Index:
         return pd.Index(self.loose.dropna().unique())

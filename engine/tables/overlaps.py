@@ -163,7 +163,9 @@ def _is_measure(key: Key) -> bool:
 
 
 def _codes(key: Key) -> np.ndarray:
-    """72.50 in one file is 72.5 in another."""
+    """72.50 in one file is 72.5 in another, and the id 007 is 7."""
+    if key.is_named:
+        return key.loose_codes
     if not _is_measure(key):
         return pd.factorize(key.column)[0]
     return pd.factorize(by_value(key.column, lambda cells: numbers(cells).astype(object).fillna(cells)))[0]

@@ -73,10 +73,19 @@ class Pair:
         shares = [
             _share_agreeing(*ours.codes_with(theirs), self.rows)
             for ours, theirs in self.witnesses
-            if ours.header != self.ours.header and theirs.header != self.theirs.header
+            if ours.header != self.ours.header and theirs.header != self.theirs.header and self._hears(ours, theirs)
         ]
         known = [share for share in shares if share is not None]
         return max(known) >= 0.5 if known else None
+
+    def _hears(self, ours: Key, theirs: Key) -> bool:
+        """A header alone makes no witness, for a reader's "title" is not a book's: the two must share their values.
+
+        But against mere numbers it counts that the students' names are all different, as those of two classes are.
+        """
+        if self.theirs.is_serial and "student" in ours.roles & self.ours.roles:
+            return True
+        return ours.shared(theirs) > min(len(ours.values), len(theirs.values)) / 2
 
     @cached_property
     def trust(self) -> Trust:
@@ -156,14 +165,8 @@ def _are_distinct_codes(key: Key) -> bool:
 
 
 def _witnesses(ours: Mapping[str, Key], theirs: Mapping[str, Key]) -> list[tuple[Key, Key]]:
-    """A header alone makes no witness: a reader's "title" is not a book's. The two must share their values too."""
     by_name = {plain(header): key for header, key in theirs.items()}
     same = [(key, by_name[plain(header)]) for header, key in ours.items() if plain(header) in by_name]
     return [
-        (first, second)
-        for first, second in same
-        if first.identifies
-        and second.identifies
-        and not second.is_serial
-        and first.shared(second) > min(len(first.values), len(second.values)) / 2
+        (first, second) for first, second in same if first.identifies and second.identifies and not second.is_serial
     ]

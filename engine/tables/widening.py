@@ -16,6 +16,7 @@ from engine.tables.joins import Join
 from engine.tables.keys import Key
 from engine.tables.layout import unique_names
 from engine.tables.stacking import repeat_note
+from engine.tables.strings import as_series, trimmed
 from engine.tables.table import Table
 from engine.tables.words import plain
 from engine.wording import say, say_count
@@ -49,7 +50,7 @@ def widened(
     for header, column in theirs.items():
         same = ours.get(plain(header))
         if same and agree(cells[same], column):
-            cells[same] = cells[same].fillna(column)
+            cells[same] = _filled(cells[same], column)
         elif not Key(join.table.cells[header]).numbers_rows and not _is_copy(column, cells, brought):
             new.append(Brought(column, label, subject, join.ours))
     if not new and not len(extra):
@@ -60,6 +61,13 @@ def widened(
     unused += Counter({again: int(keys.column.count()) - len(keys.values) if has_same_rows else 0})
     notes = (*table.notes, *join.table.notes, _joined_note(join, len(extra)), *join.notes)
     return replace(table, cells=cells, unused=dict(unused), notes=notes), new
+
+
+def _filled(ours: pd.Series, theirs: pd.Series) -> pd.Series:
+    """A DataFrame's columns may be of any type, and two types meet as text."""
+    if ours.dtype != theirs.dtype or ours.dtype == "category":
+        ours, theirs = (as_series(trimmed(column), column) for column in (ours, theirs))
+    return ours.fillna(theirs)
 
 
 def _is_copy(column: pd.Series, cells: pd.DataFrame, brought: list[Brought]) -> bool:

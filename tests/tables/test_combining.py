@@ -133,6 +133,36 @@ def test_subject_sheets_that_a_summary_holds_are_left_out():
     pd.testing.assert_frame_equal(read_table(xlsx({"总表": summary, **subjects})), read_table(as_csv(summary)))
 
 
+def test_classes_that_each_number_their_students_from_one_are_not_joined():
+    book = {
+        name: [["学号", "姓名", "成绩"], *([n, f"{name}{n}", 50 + n] for n in range(1, 30))]
+        for name in ("物理班", "历史班")
+    }
+    assert open_table(xlsx(book)).cells.shape == (58, 4)
+
+
+def test_a_long_register_does_not_multiply_the_marks():
+    register = [
+        ["学号", "日期", "状态"],
+        *([row[0], f"2031-03-{day}", "到"] for row in FIRST[1:] for day in range(10, 30)),
+    ]
+    assert open_table(xlsx({"考勤": register, "成绩": FIRST})).cells.shape == (20, 4)
+    with pytest.raises(InputError, match="Remove “register”"):
+        open_table([as_csv(FIRST), as_csv(register, "register")])
+
+
+def test_matrices_are_not_stacked():
+    matrix = [["", *"ABC"], ["A", 0, 1, -1], ["B", 1, 0, 1], ["C", -1, 1, 0]]
+    table = open_table(xlsx({"2030": matrix, "2031": [*matrix[:3], ["C", 1, -1, 0]]}))
+    assert table.cells.shape == (3, 4)
+    assert mentions(table, "2031")
+
+
+def test_a_copy_that_has_lost_its_leading_zeros_is_a_repeat():
+    padded = [FIRST[0], *([f"00{row[0]}", *row[1:]] for row in FIRST[1:])]
+    assert len(open_table([as_csv(padded), xlsx({"A": FIRST})]).cells) == 20
+
+
 def test_two_terms_of_the_same_students_stay_even_where_a_mark_is_the_same():
     spring = marks(range(20), seed=1)
     spring[1:4] = FIRST[1:4]
@@ -206,6 +236,14 @@ def test_chosen_sheets_must_belong_together():
 def test_unnamed_sources_get_distinct_names():
     frames = [pd.DataFrame(rows[1:], columns=rows[0]) for rows in (FIRST, SECOND)]
     assert open_table(frames).cells["file"].unique().tolist() == ["table 1", "table 2"]
+
+
+def test_a_typed_frame_joins_a_file():
+    frame = pd.DataFrame(
+        {"学号": range(20310000, 20310015), "姓名": pd.Categorical(row[1] for row in FIRST[1:16]), "Lab": 5}
+    )
+    table = read_table([frame, as_csv(FIRST)])
+    assert table.count().to_dict() == {"学号": 20, "姓名": 20, "Lab": 15, "平时": 20, "成绩": 20}
 
 
 def test_open_tables_give_what_their_files_give():

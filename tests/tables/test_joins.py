@@ -73,6 +73,15 @@ def test_a_key_that_other_columns_contradict_is_passed_over():
     assert (found.ours, order[found.rows].tolist()) == ("name", list(range(30)))
 
 
+def test_another_class_with_the_same_numbers_is_a_question():
+    with pytest.raises(InputError, match="different records"):
+        join(table(学号=range(1, 16), 姓名=NAMES[:15]), table(学号=range(1, 16), 姓名=NAMES[15:]))
+
+
+def test_namesakes_are_pointed_out():
+    assert join(table(name=[*NAMES, NAMES[0]]), table(name=NAMES)).notes[0].startswith("1 row has the name")
+
+
 def test_an_id_wins_over_a_name():
     assert join(table(name=NAMES, student_id=NUMBERS), table(name=NAMES[:25], number=NUMBERS[:25])).ours == "student_id"
 
