@@ -13,7 +13,7 @@ from engine.tables.kinds import KINDS, kind_of
 from engine.tables.provenance import left_out, odd_one_out, of_files, of_sheets
 from engine.tables.stacking import stacked
 from engine.tables.table import Book, Table
-from engine.tables.widening import Brought, widened, with_columns
+from engine.tables.widening import Brought, widened, with_columns, with_keys
 from engine.tables.words import pattern
 
 
@@ -109,17 +109,23 @@ def _combined(stacks: list[Stack], join_on: JoinOn | None, is_asked_for: bool) -
     table, members = main.table, list(main.members)
     brought: list[Brought] = []
     joins: list[Join] = []
-    odd = []
-    for stack in (stack for stack in stacks if stack is not main):
-        join = _join(table, stack.table, join_on, is_asked_for)
-        if join is None:
-            odd.append(stack)
-            continue
+    waiting = [stack for stack in stacks if stack is not main]
+    # A table may fit only once another has brought its key, as titles do after a list of copies.
+    while found := _next_join(with_keys(table, brought), waiting, join_on, is_asked_for):
+        stack, join = found
+        waiting.remove(stack)
         rows = len(table.cells)
         table, new = widened(table, join, stack.label, stack.subject, brought)
         if new or len(table.cells) > rows or stack.table.file in (join_on or {}):
             brought, members, joins = brought + new, members + stack.members, [*joins, join]
-    return Combined(with_columns(table, main.subject, brought), members, joins, odd)
+    return Combined(with_columns(table, main.subject, brought), members, joins, waiting)
+
+
+def _next_join(
+    table: Table, stacks: list[Stack], join_on: JoinOn | None, is_asked_for: bool
+) -> tuple[Stack, Join] | None:
+    joins = ((stack, _join(table, stack.table, join_on, is_asked_for)) for stack in stacks)
+    return next(((stack, join) for stack, join in joins if join), None)
 
 
 def _main(stacks: list[Stack], join_on: JoinOn | None, is_asked_for: bool) -> Stack:

@@ -15,6 +15,7 @@ import pyarrow.csv
 from engine import limits
 from engine.errors import InputError
 from engine.tables.dialect import Text, as_text
+from engine.tables.first_row import known_headers
 from engine.tables.layout import TOP_ROWS, Rows, find_header
 from engine.tables.records import Records, records
 from engine.tables.strings import as_series
@@ -79,9 +80,12 @@ def _lacks_a_corner(top: Rows, text: Text) -> bool:
     if len(below) < 2 or len(first) < 2 or any(len(row) != len(first) + 1 or not row[-1] for row in below):
         return False
     names = [row[0] for row in below]
-    are_numbered = names == [str(number + 1) for number in range(len(names))]
-    is_matrix = names[: len(first)] == first[: len(names)]
-    return is_matrix or (not first[-1].lstrip("-").isdecimal() and (are_numbered or text.separator == " "))
+    if names[: len(first)] == first[: len(names)]:
+        return True
+    # Without R's quotes, a header that starts with "id" is over the right column, and lacks its last name.
+    if first[-1].lstrip("-").isdecimal() or (known_headers(first[:1]) and not text.data.lstrip().startswith(b'"')):
+        return False
+    return text.separator == " " or names == [str(number + 1) for number in range(len(names))]
 
 
 def _cells(text: Text, skipped: int, width: int, usual: int) -> pd.DataFrame:
@@ -93,24 +97,30 @@ def _cells(text: Text, skipped: int, width: int, usual: int) -> pd.DataFrame:
     for _ in range(skipped):
         stream.readline()
     even, uneven = _parsed(pa.py_buffer(text.data).slice(stream.tell()), text, usual)
-    cells = pd.DataFrame({place: as_series(column) for place, column in enumerate(even.columns)})
     try:
-        rows = [next(_split([row], text), []) for row in uneven.values()]
+        others = {number - 1: next(_split([row], text), []) for number, row in uneven.items()}
     except csv.Error as error:
         raise _long_cell() from error
-    numbers = np.fromiter(uneven, int) - 1
-    cells.index = pd.Index(np.delete(np.arange(len(cells) + len(numbers)), numbers))
-    spill = cells.iloc[:, width:].apply(lambda column: column.str.strip() != "")
-    too_long = [*cells.index[spill.any(axis="columns")][:1]] if usual > width else []
-    too_long += [number for number, row in zip(numbers, rows, strict=True) if "".join(row[width:]).strip()]
-    cells = cells.reindex(columns=range(width)).astype("str")
-    if rows:
-        fitted = [(row + [""] * width)[:width] for row in rows]
-        cells = pd.concat([cells, pd.DataFrame(fitted, numbers, dtype="str")]).sort_index()
+    cells, too_long = _in_order(even, others, width)
     if too_long:
         breaks = sum(int(column.str.count("\n").sum()) for _, column in cells.iloc[: min(too_long)].items())
-        raise _too_many_cells(text.lines_before + skipped + int(min(too_long)) + breaks + 1)
-    return cells.reset_index(drop=True)
+        raise _too_many_cells(text.lines_before + skipped + min(too_long) + breaks + 1)
+    return cells
+
+
+def _in_order(even: pa.Table, others: dict[int, list[str]], width: int) -> tuple[pd.DataFrame, list[int]]:
+    """All rows, padded or cut to a width, with the `others` back in their places; and those that lose a filled cell."""
+    cells = pd.DataFrame({place: as_series(column) for place, column in enumerate(even.columns)})
+    if others:
+        cells.index = pd.Index(np.delete(np.arange(len(cells) + len(others)), list(others)))
+    too_long = [number for number, row in others.items() if "".join(row[width:]).strip()]
+    for _, column in cells.iloc[:, width:].items():
+        too_long += cells.index[column.str.strip() != ""][:1].tolist()
+    cells = cells.reindex(columns=range(width)).astype("str")
+    if others:
+        fitted = [(row + [""] * width)[:width] for row in others.values()]
+        cells = pd.concat([cells, pd.DataFrame(fitted, list(others), dtype="str")]).sort_index()
+    return cells, too_long
 
 
 def _parsed(data: pa.Buffer, text: Text, width: int) -> tuple[pa.Table, dict[int, str]]:

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from engine.errors import InputError, Question
 from engine.tables.account import Decision
 from engine.tables.delimited import read_delimited
 from engine.tables.export import as_before_csv, may_be_our_csv
+from engine.tables.first_row import known_headers
 from engine.tables.formats import COMPOUND_FILE, GZIP, ZIP, check_bytes, check_text
 from engine.tables.graphs import graph_format, read_graph
 from engine.tables.layout import header_decision, header_doubt
@@ -130,13 +132,17 @@ def _encoding_question(file: str, encoding: str = "utf-8") -> Question:
     return Question("encoding", say("Encoding"), {name: name for name in (*ENCODINGS, encoding)}, file=file)
 
 
-def _as_utf8(data: bytes, chosen: str | None, file: str) -> tuple[bytes, str]:
-    guess = (
-        None
-        if chosen
-        else chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
+def _detected(data: bytes) -> str | None:
+    """With only a header in Chinese, two encodings fit about equally, and the one that gives known words is right."""
+    guesses = chardet.detect_all(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
+    encodings = [guess["encoding"] for guess in guesses if guess["encoding"]]
+    return max(
+        encodings, key=lambda name: known_headers(re.findall(r"\w+", data[:2000].decode(name, "ignore"))), default=None
     )
-    encoding = guess["encoding"] if guess else chosen
+
+
+def _as_utf8(data: bytes, chosen: str | None, file: str) -> tuple[bytes, str]:
+    encoding = chosen or _detected(data)
     if encoding is None:
         raise InputError(say("It is a binary file of an unknown kind, not a table. Use CSV, TSV, Excel or JSON."))
     try:

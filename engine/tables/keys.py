@@ -72,7 +72,8 @@ class Key:
     @cached_property
     def is_named(self) -> bool:
         """Whether the header says that it holds ids or names."""
-        return (bool(self.roles) or names_things(self.header)) and not self.numbers_rows
+        says_so = self.roles or names_things(self.header) or pattern("run_on_id_header").search(self.header)
+        return bool(says_so) and not self.numbers_rows
 
     @cached_property
     def is_in_words(self) -> bool:

@@ -38,7 +38,8 @@ def widened(
 
     `brought` are the columns from earlier joins.
     """
-    has_same_rows = Key(table.cells[join.ours]).uniqueness > 0.9 and len(join.strangers) <= len(table.cells)
+    is_one_each = join.ours in table.cells and Key(table.cells[join.ours]).uniqueness > 0.9
+    has_same_rows = is_one_each and len(join.strangers) <= len(table.cells)
     extra = join.strangers if has_same_rows and not len(join.repeated) else join.strangers[:0]
     cells = table.cells.reindex(range(len(table.cells) + len(extra)))
     theirs = replace(join, rows=np.append(join.rows, extra)).cells
@@ -91,6 +92,14 @@ def _joined_note(join: Join, extra: int) -> str:
         extra,
         **counts,
     )
+
+
+def with_keys(table: Table, brought: Sequence[Brought]) -> Table:
+    """The table with those of the brought columns on which more could be joined."""
+    keys = {
+        each.cells.name: each.cells for each in brought if each.cells.name not in table.cells and Key(each.cells).roles
+    }
+    return replace(table, cells=table.cells.assign(**keys))
 
 
 def with_columns(table: Table, subject: str | None, brought: Sequence[Brought]) -> Table:

@@ -215,6 +215,24 @@ def test_a_list_of_students_is_joined_to_their_results_in_either_order(step):
     assert table.joined == {"campus": "id_student"}
 
 
+def test_a_table_is_joined_on_a_key_that_another_brings():
+    issues = [["borrowernumber", "itemnumber"], *([n % 5, n % 12 + 1] for n in range(40))]
+    biblio = [["biblionumber", "title"], *([n, f"Moss {n}"] for n in range(1, 7))]
+    items = [["itemnumber", "biblionumber"], *([n, (14 - n) // 2] for n in range(1, 13))]
+    table = open_table([as_csv(issues, "issues"), as_csv(biblio, "biblio"), as_csv(items, "items")])
+    assert table.cells.iloc[0].tolist() == ["0", "1", "6", "Moss 6"]
+
+
+def test_submissions_and_their_judgings_are_joined():
+    submissions = [["submitid", "teamid", "probid"], *([n, n % 2, n % 3] for n in range(1, 5))]
+    judgings = [
+        ["judgingid", "submitid", "result"],
+        *([n, 5 - n, "correct" if n == 1 else "wrong"] for n in range(1, 5)),
+    ]
+    table = open_table([as_csv(submissions, "submissions"), as_csv(judgings, "judgings")])
+    assert table.cells["result"].tolist() == ["wrong", "wrong", "wrong", "correct"]
+
+
 def test_the_odd_file_is_named():
     files = [as_csv(loans(range(30)), "loans.csv"), as_csv(FIRST, "a.csv"), as_csv(SECOND, "b.csv")]
     with pytest.raises(InputError, match=r"Remove “loans\.csv”.*list of loans"):

@@ -68,6 +68,11 @@ def test_r_leaves_out_the_corner():
     assert table[["name", "score"]].to_numpy().tolist() == [["Ann Lee", 5], ["Bob", 7]]
 
 
+def test_a_header_that_lacks_its_last_name_is_not_shifted():
+    with pytest.raises(InputError, match="Line 2 has more cells"):
+        open_table(file("id,score\n1,50,late\n2,60,ill\n"))
+
+
 @pytest.mark.parametrize("write", [nx.write_pajek, nx.write_graphml, nx.write_gml, nx.write_gexf])
 def test_graph_formats(write):
     graph = nx.Graph()

@@ -74,6 +74,12 @@ def test_chinese_encodings(text, encoding):
     assert read_table(file(text, encoding)).equals(read_table(file(text)))
 
 
+@pytest.mark.parametrize("header", ["证件号,条码号,借书日期", "证件号,条码号", "题号,账号", "题名,读者"])
+def test_a_header_may_be_the_only_chinese_in_a_file(header):
+    text = header + "\n" + ",".join(["R1", "B22", "2031-03-01"][: header.count(",") + 1])
+    assert list(read_table(file(text, "gb18030"))) == header.split(",")
+
+
 def test_rows_that_are_set_aside_are_counted():
     table = open_table(FILES / "grades" / "chinese-workbook.xlsx")
     assert (table.sheet, table.header_row) == ("成绩", 3)
