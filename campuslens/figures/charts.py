@@ -75,7 +75,8 @@ def heatmap(
 ) -> go.Figure:
     """`axes` names the column of the rows, then that of the columns, each with its title.
 
-    The best cell is outlined, and so is each of `marks`, a label and a cell. A click gives a cell's two values as custom data.
+    The best cell is outlined, and so is each of `marks`, a label and a cell.
+    A click gives a cell's two values as custom data.
     """
     (row, row_title), (column, column_title) = axes.items()
     grid = cells.pivot(index=row, columns=column, values=measure)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
+from engine.judge.frame import Solves, with_every_student
 from engine.judge.logs import scoreboard, verdicts
 from engine.judge.logs.details import Choices, read_details
 from engine.judge.logs.entries import Entries
@@ -24,24 +25,23 @@ from engine.wording import say, say_count
 class Submissions:
     """First solves, what is known of the problems and the students, and the account of how the files were read.
 
-    `problems` may have a title, tags and a rating, and `students` a name and a class. `waiting` has the time of the
-    first submission, if any, of each student without a solve.
+    `problems` may have a title, tags and a rating, and `students` a name and a class.
     """
 
     histories: Histories
     reading: Reading
     problems: pd.DataFrame
     students: pd.DataFrame
-    waiting: pd.Series
 
     @cached_property
-    def frame(self) -> pd.DataFrame:
-        """The solves, oldest first, and then a row with no problem for each student who has none."""
+    def frame(self) -> Solves:
+        """The solves, oldest first."""
         solves = self.histories
         order = np.argsort(solves.moments)
         users, problems = solves.users[solves.owners[order]], solves.items[solves.events[order]]
-        frame = pd.DataFrame({"user": users, "problem": problems, "time": solves.times[order]})
-        return pd.concat([frame, self.waiting.reset_index()], ignore_index=True) if len(self.waiting) else frame
+        frame = Solves({"user": users, "problem": problems, "time": solves.times[order]})
+        frame.without_a_solve = tuple(solves.users[solves.lengths == 0])
+        return frame
 
 
 Log: TypeAlias = Sources | Submissions | Histories
@@ -108,7 +108,7 @@ def read_submissions(
     `accepted` lists the verdicts that mean solved, and `problem_columns` a scoreboard's problems. `details` are lists
     of problems and rosters; `detail_kinds` and `detail_columns` correct, by file name, how those are read.
     """
-    table = open_table(source, join_on=join_on)
+    table = open_table(with_every_student(source), join_on=join_on)
     if problem_columns is None and problem is None:
         problem_columns = scoreboard.problem_columns(table) or None
     if problem_columns is None:
@@ -124,9 +124,8 @@ def read_submissions(
     known = read_details(table, entries, open_each([] if details is None else details), choices)
     check_files(join_on, entries.reading)
     histories = _first_solves(entries, is_solve, known["students"].index)
-    waiting = _waiting(entries, histories)
     _sum_up(histories, entries.reading)
-    return Submissions(histories, entries.reading, known["problems"], known["students"], waiting)
+    return Submissions(histories, entries.reading, known["problems"], known["students"])
 
 
 def _refuse_for_a_scoreboard(options: Mapping[str, str | None]) -> None:
@@ -158,13 +157,6 @@ def _first_solves(entries: Entries, is_solve: np.ndarray, students: pd.Index) ->
     histories = Histories.from_log(users, entries.problems[rows], entries.times[rows])
     reading.count(Reason("solved-again", say("later solves of the same problem")), len(rows) - len(histories.events))
     return histories
-
-
-def _waiting(entries: Entries, solves: Histories) -> pd.Series:
-    users = solves.users[solves.lengths == 0].rename("user")
-    rows = entries.rows[entries.users.isin(users)[entries.rows]] if len(users) else entries.rows[:0]
-    first = pd.Series(entries.times[rows], name="time").groupby(np.asarray(entries.users[rows])).min()
-    return first.reindex(users).sort_values(kind="stable")
 
 
 def _sum_up(solves: Histories, reading: Reading) -> None:

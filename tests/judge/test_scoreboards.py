@@ -18,7 +18,7 @@ CELLS = {
 
 
 def solves(log):
-    return log.dropna(subset="problem").groupby("user")["problem"].sum().to_dict()
+    return log.groupby("user")["problem"].sum().to_dict()
 
 
 @pytest.mark.parametrize("kind", CELLS)

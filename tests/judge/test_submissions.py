@@ -91,7 +91,7 @@ def test_files_that_are_easy_to_misread(name, headline, asked):
     read, questions = answered(fault(f"logs/{name}"))
     reading = read.reading
     assert (reading.headline, questions) == (headline, asked)
-    assert read.frame["problem"].count() + sum(reading.unused.values()) == reading.rows
+    assert len(read.frame) + sum(reading.unused.values()) == reading.rows
     ours = {each.question.option: each for each in reading.decisions if each.question.file is None}
     assert ours["accepted"].summary
     assert set(ours["accepted"].value) <= set(ours["accepted"].question.choices)
@@ -166,15 +166,17 @@ def test_ids_stay_as_written():
     assert log[["user", "problem"]].to_numpy().tolist() == [["①", "Ⅳ"], ["1", "IV"], ["@al", "007"]]
 
 
-def test_students_without_a_solve_follow_concatenating_filtering_and_saving():
+def test_students_without_a_solve_follow_a_log_while_it_is_whole():
     first, second = (
         judge.load_submissions(file(f"user,problem,verdict\n{one},p,AC\n{two},q,AC\n{none},q,WA\n"))
         for one, two, none in ("abx", "cdy")
     )
     both = pd.concat([first, second])
-    assert set(judge.recommend(both)["user"]) == set(judge.recommend(file(both.to_csv(index=False)))["user"])
-    assert set(judge.recommend(both)["user"]) == set("abcdxy")
-    assert set(judge.recommend(both[both["user"].isin(list("adx"))])["user"]) == set("adx")
+    assert len(both) == 4
+    for whole in (both, both.sort_values("problem"), both.assign(term=1), [first, second]):
+        assert set(judge.recommend(whole)["user"]) == set("abcdxy")
+    for part in (both[both["user"].isin(list("ad"))], both.query("user in ['a', 'd']"), both.iloc[[0, 3]]):
+        assert set(judge.recommend(part)["user"]) == set("ad")
 
 
 @pytest.mark.parametrize(

@@ -60,8 +60,8 @@ def _evidence(scores: pd.DataFrame | None) -> str:
         popular=popular["precision"],
     )
     tested = say_count(
-        "That is from {count} student who went on solving.",
-        "That is from {count:,} students who went on solving.",
+        "That counts the {count} student who solved problems both before and after such a date.",
+        "That counts the {count:,} students who solved problems both before and after such a date.",
         int(default["users"]),
     )
     is_clear = default["precision_low"] > popular["precision"]
