@@ -75,7 +75,8 @@ class Job:
         self.finished: dict[Any, Any] = {}
         self.is_stopped = False
         self.ended = Event()
-        self.started_at = self._turn_began = time.monotonic()
+        self.started_at = time.monotonic()
+        self._turn_began: float | None = None
         self._pool, self._compute = pool, compute
         self._result: Any = None
         self._error: Exception | None = None
@@ -88,8 +89,9 @@ class Job:
 
     @property
     def is_waiting(self) -> bool:
-        """Whether it has yet to get a place in the pool."""
-        return self.is_active and not self.detail and not self._pool.is_running(self)
+        """Whether it has had no place in the pool yet, or none for longer than taking turns explains."""
+        is_overdue = self._turn_began is None or time.monotonic() > self._turn_began + 5 * _TURN_SECONDS
+        return self.is_active and is_overdue and not self._pool.is_running(self)
 
     @property
     def has_failed(self) -> bool:
@@ -140,5 +142,5 @@ class Job:
         self.share, self.detail = min(max(share, 0.0), 1.0), detail
         if self.is_stopped:
             raise _Halt
-        if self._pool.has_queue and time.monotonic() > self._turn_began + _TURN_SECONDS:
+        if self._pool.has_queue and time.monotonic() > (self._turn_began or 0) + _TURN_SECONDS:
             self._take_turn()

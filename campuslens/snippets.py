@@ -1,6 +1,7 @@
-"""The Python that reproduces a result: the study's spec, and a call of each step that was used."""
+"""The Python that reproduces a result: the study's spec, and a call of each step that it rests on."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import MISSING, Field, fields, is_dataclass
 from typing import Any
 
@@ -10,7 +11,7 @@ from engine.study import Study
 _WIDTH = 80
 
 
-def script(study: Study[Any]) -> str:
+def script(study: Study[Any], steps: Iterable[str]) -> str:
     # A view may add steps of its own to the engine's study, for laying out its pictures.
     engine_study = next(kind for kind in type(study).__mro__ if kind.__module__.startswith("engine."))
     used: set[type] = {engine_study}
@@ -19,7 +20,7 @@ def script(study: Study[Any]) -> str:
     for kind in sorted(used, key=lambda kind: kind.__name__):
         modules[".".join(kind.__module__.split(".")[:2])].append(kind.__name__)
     imports = [f"from {module} import {', '.join(names)}" for module, names in sorted(modules.items())]
-    calls = [f"{name} = study.{name}()" for name in study.asked if hasattr(engine_study, name)]
+    calls = [f"{name} = study.{name}()" for name in steps if hasattr(engine_study, name)]
     return "\n".join([*imports, "", f"spec = {spec}", f"study = {engine_study.__name__}(spec)", *calls, ""])
 
 

@@ -97,8 +97,10 @@ class BoundStep(Generic[Result]):
     name: str
 
     def __call__(self) -> Result:
-        self.study.asked[self.name] = None
-        return self.study.runner.result(self.study.work(self.name))
+        self.study.asked.setdefault(self.name, False)
+        result = self.study.runner.result(self.study.work(self.name))
+        self.study.asked[self.name] = True
+        return result
 
     def known(self) -> Result | None:
         """The result if it has been computed; this starts no work."""
@@ -106,7 +108,10 @@ class BoundStep(Generic[Result]):
 
 
 class Study(Generic[OwnSpec]):
-    """`source_of` finds a file's content; by default its name is a path. `asked` lists the steps that were called."""
+    """`source_of` finds a file's content; by default its name is a path.
+
+    `asked` holds the steps that were called, and whether each gave its result.
+    """
 
     steps: ClassVar[dict[str, Step[Any]]] = {}
 
@@ -118,7 +123,7 @@ class Study(Generic[OwnSpec]):
         self, spec: OwnSpec, runner: Runner | None = None, source_of: Callable[[File], Source] = lambda file: file.name
     ) -> None:
         self.spec, self.runner, self.source_of = spec, runner or InPlace(), source_of
-        self.asked: dict[str, None] = {}
+        self.asked: dict[str, bool] = {}
 
     def changed(self, **fields: Any) -> Self:
         """The same study with other settings. Steps that do not use them are not computed again."""

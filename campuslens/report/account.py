@@ -37,10 +37,12 @@ def answer_in_words(question: Question, value: Any) -> str:
 
 def in_words(value: Any) -> str:
     """A setting's value."""
+    if value is None or value == ():
+        return say("not set")
     if isinstance(value, bool):
         return say("yes") if value else say("no")
     if isinstance(value, tuple):
         return together(map(in_words, value), ", ")
     if isinstance(value, dict):
         return together([f"{name}: {in_words(inner)}" for name, inner in value.items()], "; ")
-    return say("not set") if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    return f"{value:g}" if isinstance(value, float) else str(value)

@@ -36,13 +36,14 @@ class Report:
         papers = [(tab.label, self._drawn(tab.draw)) for tab in view.tabs(study)]
         readings = [getattr(study, view.intake.step)().reading]
         readings += [reading for _, paper in papers for reading in paper.readings]
+        computed = [step for step, is_there in study.asked.items() if is_there]
         sections = [
             *(Section(label, paper.items) for label, paper in papers if paper.has_results),
             *(Section(say("Pinned: {name}", name=pin.name), _pinned(pin)) for pin in self._desk.pins),
             Section(say("Method"), [Item(view.method(study), "text")]),
             Section(say("What was read and set aside"), [item for each in readings for item in self._read(each)]),
             Section(say("Settings"), self._settings()),
-            Section(say("To compute it again"), [self._checksums(), Item(script(study), "code")]),
+            Section(say("To compute it again"), [self._checksums(), Item(script(study, computed), "code")]),
         ]
         page = templates(__package__).get_template("report.html")
         return page.render(

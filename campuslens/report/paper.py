@@ -17,7 +17,7 @@ from engine.wording import say
 
 Rows = tuple[tuple[str, ...], ...]
 """A table as text, with its header first."""
-_MOST_ROWS = 100
+_MOST_ROWS = 30
 
 
 class Item(NamedTuple):

@@ -75,7 +75,7 @@ class Reception(Generic[OwnStudy]):
                     self._decisions.details(loaded.reading)
                 elif shows_results:
                     self._say_what_is_shown(loaded)
-        return self._with(tray.settled) if shows_results and tray.settled else None
+        return self._with(tray.settled) if shows_results and tray.settled and loaded else None
 
     @property
     def _decisions(self) -> Decisions:
@@ -121,9 +121,10 @@ class Reception(Generic[OwnStudy]):
             st.error(markdown(error.message), icon=":material/error:")
         with st.container(horizontal=True, vertical_alignment="center"):
             self._ways_out(error)
+        if tray.has_new_files or not self.loaded():
+            self._decisions.details(None, is_open=error.question is not None)
         if not tray.has_new_files:
             return False  # a result for these very files, but other answers, would pass for the new one
-        self._decisions.details(None, is_open=error.question is not None)
         is_sample = tray.settled and all(file.simulated for file in tray.settled.files)
         return not (error.question and is_sample)
 
@@ -136,7 +137,7 @@ class Reception(Generic[OwnStudy]):
         if 0 < len(instead := [file for file in new if file in tray.wanted.files]) < len(tray.wanted.files):
             label = say("Use {files} instead", files=quoted((file.name for file in instead), 2))
             st.button(markdown(label), f"{key} instead", on_click=tray.hold, args=(instead, []))
-        if tray.settled and not new:
+        if tray.settled not in (None, tray.wanted) and not new:
             st.button(say("Undo that change"), f"{key} back", icon=":material/undo:", on_click=tray.go_back)
         elif error.culprit:
             st.button(say("Undo that answer"), f"{key} undo", on_click=partial(tray.answer, error.culprit, None))

@@ -54,9 +54,14 @@ def _offer_samples(screen: Screen) -> None:
 
     if not tray.wanted.files:
         use(next(iter(card.samples)))
-    shown = [sample for sample in card.samples if tray.wanted.files[0].name == sample_name(sample)]
-    if len(card.samples) > 1 and shown and tray.wanted.files[0].simulated:
-        controls.draw("select", say("Sample"), screen.key("sample"), shown[0], use, among=card.samples)
+    first = tray.wanted.files[0]
+    if not first.simulated:
+        return
+    shown = next((sample for sample in card.samples if first.name == sample_name(sample)), None)
+    if shown and card.further_samples and not tray.wanted.further:
+        use(shown)
+    if len(card.samples) > 1:
+        controls.draw("select", say("Sample"), screen.key("sample"), shown, use, among=card.samples)
 
 
 def _results(screen: Screen, study: Study[Any]) -> None:
@@ -99,7 +104,7 @@ def _take_away(screen: Screen, study: Study[Any], tab: Tab | None) -> None:
     if tab:
         _pin_button(screen, lambda name: desk.pins.append(report(False).pin(name or tab.label, tab)))
     with st.popover(say("Python"), icon=":material/code:", type="tertiary"):
-        st.code(script(study.changed(**desk.spec(view.spec).all_inputs())), language="python")
+        st.code(script(study.changed(**desk.spec(view.spec).all_inputs()), study.asked), language="python")
 
 
 def _pin_button(screen: Screen, pin: Callable[[str], None]) -> None:

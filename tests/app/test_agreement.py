@@ -97,7 +97,7 @@ def test_the_papers_method_has_one_score():
     assert f"last 3 solves is {score:.3f}," in summary
     assert study.periods().set_index("period")["f1"]["5"] == score
     leading = study.compared_by_date().set_index("id")["precision"]["default"]
-    assert f"in this log, {leading:.0%} of the suggestions" in summary
+    assert f"in this log, {leading:.1%} of the suggestions" in summary
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -40,13 +40,23 @@ def test_a_workspace_opens_to_the_same_results(worked):
 
 
 def test_a_version_1_workspace_opens_for_ever():
-    """Never write this file again: it stands for what users have saved."""
+    """Never write these files again: they stand for what users have saved."""
     content = (FILES / "saved" / "version-1.zip").read_bytes()
     exams = opened("exams", content)
-    assert exams.finding.startswith("FINDING")
-    assert exams.study.spec.tree.seed == 4
-    assert exams.study.cohort().factors["Lab hours a week"].merged == {"<4": "any", ">4": "any"} or True
-    assert [pin.name for pin in exams.desk.pins] == ["At 55"]
+    marks = pd.concat(pd.read_excel(fault("marks/four-classes.xlsx"), ["1班", "2班", "3班"], engine="calamine"))
+    assert exams.finding.startswith(f"{(marks['总评成绩'] < 65).sum()} of 120 students failed")
+    assert (exams.study.spec.tree.seed, len(exams.study.outlook().table)) == (4, 40)
+    assert [(pin.name, pin.sentences[0][:9]) for pin in exams.desk.pins] == [("At 65", exams.finding[:9])]
+
+    problems = opened("problems", content).study
+    assert (len(problems.submissions().frame), problems.spec.supports, problems.spec.recent) == (69, (0.1, 0.2), 2)
+    loans = opened("readers", content).study.loans()
+    assert (loans.titles[loans.books.index.get_loc("19")], loans.departments["1"]) == ("Moss 19", "Botany")
+    runs = opened("swarm", content).study.repeated_runs()
+    assert runs[["method", "seed"]].to_numpy().tolist() == [["memesb", 7], ["memesb", 8]]
+
+    settings = opened("exams", (FILES / "saved" / "version-1.json").read_bytes()).study
+    assert (settings.cohort().outcome.pass_mark, settings.spec.tree.seed) == (65, 4)
 
 
 def rewritten(content, change):

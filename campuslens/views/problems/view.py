@@ -44,7 +44,9 @@ def _answer(study: ProblemStudy, out: Canvas) -> None:
             served=served,
             students=students,
         )
-    out.finding([answer])
+    beginners = int((study.submissions().histories.lengths == 0).sum())
+    first_steps = say_count("{count} of them has no solve yet.", "{count:,} of them have no solve yet.", beginners)
+    out.finding([together([answer, first_steps if beginners and served == students else None])])
     with out.part():
         out.write(_evidence(study.real_use()))
 
@@ -54,8 +56,8 @@ def _evidence(scores: pd.DataFrame | None) -> str:
         return say("The log is too short to test them on earlier dates. Treat them as rough hints.")
     default, popular = (scores.set_index("id").loc[method.id] for method in (DEFAULT, POPULAR))
     test = say(
-        "Tried at earlier dates in this log, {default:.0%} of the suggestions were among the student's next three "
-        "solves, against {popular:.0%} for simply suggesting the most popular problems.",
+        "Tried at earlier dates in this log, {default:.1%} of the suggestions were among the student's next three "
+        "solves, against {popular:.1%} for simply suggesting the most popular problems.",
         default=default["precision"],
         popular=popular["precision"],
     )
