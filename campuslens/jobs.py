@@ -105,7 +105,7 @@ class Job:
         return self._result
 
     def stop(self) -> None:
-        self.is_stopped = True
+        self.is_stopped = not self.ended.is_set()
         self._pool.wake()
 
     def go_on(self) -> None:

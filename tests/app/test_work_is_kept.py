@@ -59,7 +59,7 @@ def runs_done(visitor):
 def test_runs_carry_on_through_clicks_and_a_reload_and_can_be_stopped_and_gone_on_with(visit, tmp_path):
     researcher = visit("swarm")
     page = researcher.page
-    researcher.upload(written(tmp_path, "private.csv", synthetic.network(1_500)))
+    researcher.upload(written(tmp_path, "private.csv", synthetic.network(10_000)))
     finding = researcher.finding
     researcher.open_tab("Repeated runs")
     researcher.type("Runs", "60")
