@@ -85,16 +85,14 @@ async def freeing_by_timer(app: object) -> AsyncIterator[None]:
 
 
 def _sweep(runtime: Runtime) -> None:
-    """Streamlit itself keeps a closed tab's uploads and downloads for as long as the server is idle."""
+    """Left alone, Streamlit keeps a closed session's uploads and downloads for as long as the server is idle."""
     for token, visitor in list(_VISITORS.items()):
-        if any(map(runtime.is_active_session, list(visitor.sessions))):
+        for session in [each for each in list(visitor.sessions) if not runtime.is_active_session(each)]:
+            runtime.close_session(session)
+            visitor.sessions.discard(session)
+        if visitor.sessions:
             visitor.last_seen = time.monotonic()
         elif time.monotonic() > visitor.last_seen + KEEP_MINUTES * 60:
             _VISITORS.pop(token).workspace.forget()
-            for session in visitor.sessions:
-                runtime.close_session(session)
-                runtime.uploaded_file_mgr.remove_session_files(session)
-                runtime.media_file_mgr.clear_session_refs(session)
-                runtime.dataframe_source_mgr.clear_all_for_session(session)
             gc.collect()
     runtime.media_file_mgr.remove_orphaned_files()

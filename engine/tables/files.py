@@ -18,7 +18,6 @@ from engine.errors import InputError, Question
 from engine.tables.account import Decision
 from engine.tables.delimited import read_delimited
 from engine.tables.export import as_before_csv, may_be_our_csv
-from engine.tables.first_row import known_headers
 from engine.tables.formats import COMPOUND_FILE, GZIP, ZIP, check_bytes, check_text
 from engine.tables.graphs import graph_format, read_graph
 from engine.tables.layout import header_decision, header_doubt
@@ -42,6 +41,7 @@ ENCODINGS = (
     "cp1250",
     "cp1251",
 )
+_ASCII_LINES = re.compile(rb"(?m)^[\x01-\x7f]*\n")
 
 
 def read_file(
@@ -133,12 +133,11 @@ def _encoding_question(file: str, encoding: str = "utf-8") -> Question:
 
 
 def _detected(data: bytes) -> str | None:
-    """With only a header in Chinese, two encodings fit about equally, and the one that gives known words is right."""
-    guesses = chardet.detect_all(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False)
-    encodings = [guess["encoding"] for guess in guesses if guess["encoding"]]
-    return max(
-        encodings, key=lambda name: known_headers(re.findall(r"\w+", data[:2000].decode(name, "ignore"))), default=None
-    )
+    # Lines of plain ASCII say nothing of the encoding, and would drown a header that does.
+    telling = _ASCII_LINES.sub(b"", data)
+    return chardet.detect(telling, max_bytes=len(telling) + 1, include_encodings=ENCODINGS, compat_names=False)[
+        "encoding"
+    ]
 
 
 def _as_utf8(data: bytes, chosen: str | None, file: str) -> tuple[bytes, str]:

@@ -67,7 +67,10 @@ def _division(result: Partition) -> str:
     )
     loners = int(np.sum(sizes == 1))
     return together(
-        [groups, say_count("{count} node is left alone.", "{count:,} nodes are left alone.", loners) if loners else None]
+        [
+            groups,
+            say_count("{count} node is left alone.", "{count:,} nodes are left alone.", loners) if loners else None,
+        ]
     )
 
 
