@@ -85,7 +85,9 @@ def _default(earliest: Histories) -> metrics.Fit:
     def fit(train: Histories, progress: Progress) -> Signal:
         nonlocal blend
         blend = blend or fit_blend(RECIPE, earliest, portion(progress, 0, 0.7))
-        fitted = blend if train is earliest else replace(blend, signals=RECIPE.signals(train))
+        fitted = (
+            blend if train is earliest else replace(blend, signals=RECIPE.signals(train, portion(progress, 0.7, 0.7)))
+        )
         return partial(fitted, progress=portion(progress, 0.7, 1))
 
     return fit

@@ -1,6 +1,7 @@
 """The evidence on which problem comes next, and how it is blended."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -71,26 +72,24 @@ def first_steps(train: Histories) -> Signal:
     return same_for_all(np.bincount(train.events, 1 / steps**2, len(train.items)))
 
 
-def _signals(train: Histories) -> dict[str, Signal]:
+def _signals(train: Histories) -> Iterator[tuple[str, Signal]]:
     counts = nearby_items(train, _GAPS, NO_WEIGHTS, _LINKS)
     ahead, solved = row_shares(counts), train.matrix()
-    return {
-        "sequence": Linked(_recent(0.5, 8), ahead),
-        "last-solve": Linked(_recent(1, 1), ahead),
-        "very-next": Linked(_recent(0.2, 2), row_shares(nearby_items(train, _GAPS[:4] ** 1.3, NO_WEIGHTS, 50))),
-        "soon-after": Linked(_recent(0.75, 10), row_shares(nearby_items(train, np.ones(10), NO_WEIGHTS, _LINKS))),
-        "surprising": Linked(_recent(0.5, 8), row_shares(scaled(counts, columns=(train.popularity + 5.0) ** -0.7))),
-        "eligible": Linked(_recent(0.92, 30), _among_those_who_could(train, counts)),
-        "skipped": Linked(_recent(0.6, 8), row_shares(nearby_items(train, NO_WEIGHTS, _GAPS, _LINKS))),
-        "followers": partial(followers, train),
-        "neighbours": neighbours(_recent(0.9, 20), unit_rows(solved), train.recent(1, 300), 50),
-        "next-id": Linked(_recent(0.4, 5), _numbering(train, {1: 1, 2: 0.5, 3: 0.25, 4: 0.1})),
-        "previous-id": Linked(_recent(0.4, 5), _numbering(train, {-1: 1, -2: 0.5, -3: 0.25})),
-        "trend": _contemporaries(train, 100),
-        "moment": _contemporaries(train, 2_000),
-        "latest": same_for_all(np.bincount(train.events, 0.6 ** np.minimum(train.ages, 50), len(train.items))),
-        "popular": most_popular(train),
-    }
+    yield "sequence", Linked(_recent(0.5, 8), ahead)
+    yield "last-solve", Linked(_recent(1, 1), ahead)
+    yield "very-next", Linked(_recent(0.2, 2), row_shares(nearby_items(train, _GAPS[:4] ** 1.3, NO_WEIGHTS, 50)))
+    yield "soon-after", Linked(_recent(0.75, 10), row_shares(nearby_items(train, np.ones(10), NO_WEIGHTS, _LINKS)))
+    yield "surprising", Linked(_recent(0.5, 8), row_shares(scaled(counts, columns=(train.popularity + 5.0) ** -0.7)))
+    yield "eligible", Linked(_recent(0.92, 30), _among_those_who_could(train, counts))
+    yield "skipped", Linked(_recent(0.6, 8), row_shares(nearby_items(train, NO_WEIGHTS, _GAPS, _LINKS)))
+    yield "followers", partial(followers, train)
+    yield "neighbours", neighbours(_recent(0.9, 20), unit_rows(solved), train.recent(1, 300), 50)
+    yield "next-id", Linked(_recent(0.4, 5), _numbering(train, {1: 1, 2: 0.5, 3: 0.25, 4: 0.1}))
+    yield "previous-id", Linked(_recent(0.4, 5), _numbering(train, {-1: 1, -2: 0.5, -3: 0.25}))
+    yield "trend", _contemporaries(train, 100)
+    yield "moment", _contemporaries(train, 2_000)
+    yield "latest", same_for_all(np.bincount(train.events, 0.6 ** np.minimum(train.ages, 50), len(train.items)))
+    yield "popular", most_popular(train)
 
 
 def _hold_outs(train: Histories) -> list[Split]:

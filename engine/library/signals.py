@@ -1,6 +1,6 @@
 """The evidence on which book suits a reader, and how it is blended."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -73,20 +73,17 @@ def community_favourites(train: Histories, groups: np.ndarray) -> Linked:
 
 def _signals(
     similar: csr_array, groups_in: Callable[[Histories], np.ndarray] | None, train: Histories
-) -> dict[str, Signal]:
-    walks, together = rp3beta(train), row_shares(nearby_items(train, _GAPS, _GAPS, _LINKS))
+) -> Iterator[tuple[str, Signal]]:
+    yield "walks", Linked(_LASTING, rp3beta(train))
+    together = row_shares(nearby_items(train, _GAPS, _GAPS, _LINKS))
+    yield "together", Linked(_LASTING, together)
+    yield "together-lately", Linked(_LATEST, together)
     similar = scaled(similar, columns=train.popularity > 0)
-    signals: dict[str, Signal] = {
-        "walks": Linked(_LASTING, walks),
-        "together": Linked(_LASTING, together),
-        "together-lately": Linked(_LATEST, together),
-        "similar": Linked(_LASTING, similar),
-        "similar-lately": Linked(_LATEST, similar),
-        "popular": most_popular(train),
-    }
+    yield "similar", Linked(_LASTING, similar)
+    yield "similar-lately", Linked(_LATEST, similar)
+    yield "popular", most_popular(train)
     if groups_in:
-        signals["community"] = community_favourites(train, groups_in(train))
-    return signals
+        yield "community", community_favourites(train, groups_in(train))
 
 
 def last_fifth(histories: Histories, least: int = LEAST_SCORED) -> Split:

@@ -29,11 +29,19 @@ class Recipe(NamedTuple):
     log too small to learn from. `hold_outs` hides events inside the training data, to fit on.
     """
 
-    signals: Callable[[Histories], Mapping[str, Signal]]
+    build: Callable[[Histories], Iterator[tuple[str, Signal]]]
     priors: Mapping[str, float]
     hold_outs: Callable[[Histories], list[Split]]
     depth: int
     nominees: int
+
+    def signals(self, train: Histories, progress: Progress) -> dict[str, Signal]:
+        """They are built one by one, so that the work can be stopped in between."""
+        signals = {}
+        for name, signal in self.build(train):
+            signals[name] = signal
+            progress(0, say("Weighing the signals"))
+        return signals
 
 
 class _Candidates(NamedTuple):
@@ -66,8 +74,7 @@ def fit_blend(recipe: Recipe, train: Histories, progress: Progress = silent) -> 
     for number, split in enumerate(splits):
         part = portion(progress, number / (len(splits) + 1), (number + 1) / (len(splits) + 1))
         examples.extend(_examples(recipe, split, part))
-    progress(len(splits) / (len(splits) + 1), say("Weighing the signals"))
-    signals = recipe.signals(train)
+    signals = recipe.signals(train, portion(progress, len(splits) / (len(splits) + 1), 1))
     prior = np.zeros((_FEATURES, len(signals)))
     prior[0] = [recipe.priors.get(name, 0) for name in signals]
     return Blend(recipe, signals, _fit_weights(examples, prior.ravel()))
@@ -84,7 +91,7 @@ def _examples(recipe: Recipe, split: Split, progress: Progress) -> Iterator[tupl
         return
     doing = say("Learning from earlier histories")
     progress(0, doing)
-    signals = recipe.signals(split.train)
+    signals = recipe.signals(split.train, portion(progress, 0, 0, doing))
     sample = np.unique(np.linspace(0, len(split.scored) - 1, _FITTING_USERS).astype(int))
     queries = _blocks(split.train.take(split.scored[sample]), progress, doing)
     for block, hidden in zip(queries, _blocks(split.hidden.take(sample), silent, doing), strict=True):

@@ -65,3 +65,10 @@ def test_somebody_new(log):
     assert recommender.for_newcomer(["hw02-A", "hw02-B"])["problem"].tolist()[:2] == ["hw02-C", "hw02-D"]
     with pytest.raises(InputError, match="hw99"):
         recommender.for_newcomer(["hw99"])
+
+
+def test_fitting_can_be_stopped_after_each_signal(log):
+    reports = []
+    blend = judge.fit(log, lambda done, doing: reports.append(done)).blend
+    assert len(reports) > 3 * len(blend.signals)
+    assert reports == sorted(reports)
