@@ -7,7 +7,7 @@ import pandas as pd
 
 from engine.library.content import Terms
 from engine.library.loans import Loans
-from engine.library.privacy import can_be_told
+from engine.library.privacy import FEWEST_READERS, can_be_told
 from engine.library.weights import tf_idf
 from engine.ranking.blend import Blend
 from engine.ranking.histories import Histories
@@ -32,11 +32,15 @@ def reasons(loans: Loans, blend: Blend, groups: np.ndarray, lists: Lists) -> pd.
         return cast(Linked, blend.signals[signal]).sources(people, lists.items)[listed]
 
     nearby = source("together")
+    own, group = np.where(nearby >= 0, nearby, source("walks")), groups[np.nonzero(listed)[0]]
+    borrowers, members = _in_group(people, groups, group, books)
     statements = [
-        _borrowed_with(people, names, np.where(nearby >= 0, nearby, source("walks")), books),
+        _borrowed_with(people, names, own, books),
         _shares_a_term(loans.terms, names, source("similar"), books),
-        _borrowed_in_group(people, groups, groups[np.nonzero(listed)[0]], books),
+        _borrowed_in_group(borrowers, members),
         _borrowed_by_many(people, books),
+        _suggested_by_borrowers(people, names, own),
+        _suggested_by_group(borrowers, members),
     ]
     told = pd.concat(statements)
     return told[~told.index.duplicated()].reindex(
@@ -56,16 +60,37 @@ def _borrowed_with(people: Histories, names: pd.Index, own: np.ndarray, books: n
     ).set_axis(rows)[can_be_told(both, borrowers)]
 
 
-def _borrowed_in_group(people: Histories, groups: np.ndarray, group: np.ndarray, books: np.ndarray) -> pd.Series:
-    rows = np.flatnonzero(group >= 0)
-    if not len(rows):
-        return pd.Series(dtype="str")
-    members = one_hot(groups, groups.max() + 1)
-    borrowers = (members.T @ people.matrix()).tocsr()[group[rows], books[rows]].astype(int)
-    sizes = members.sum(axis=0).astype(int)[group[rows]]
-    return say_each(
-        "Borrowed by {borrowers} of the {members} readers in this reader's group", borrowers=borrowers, members=sizes
-    ).set_axis(rows)[can_be_told(borrowers, sizes)]
+def _in_group(
+    people: Histories, groups: np.ndarray, group: np.ndarray, books: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each suggestion, how many of its reader's `group` borrowed it, and of how many. Both are 0 for no group."""
+    borrowers, sizes = np.zeros((2, len(books)), int)
+    if len(rows := np.flatnonzero(group >= 0)):
+        members = one_hot(groups, groups.max() + 1)
+        borrowers[rows] = (members.T @ people.matrix()).tocsr()[group[rows], books[rows]]
+        sizes[rows] = members.sum(axis=0)[group[rows]]
+    return borrowers, sizes
+
+
+def _borrowed_in_group(borrowers: np.ndarray, members: np.ndarray) -> pd.Series:
+    told = say_each(
+        "Borrowed by {borrowers} of the {members} readers in this reader's group", borrowers=borrowers, members=members
+    )
+    return told[can_be_told(borrowers, members)]
+
+
+def _suggested_by_borrowers(people: Histories, names: pd.Index, own: np.ndarray) -> pd.Series:
+    """This says among whom the book was borrowed, and not by how few."""
+    others = people.popularity[own] - 1
+    told = say_each(
+        "Suggested by the loans of the {others} other readers who borrowed “{title}”", others=others, title=names[own]
+    )
+    return told[(own >= 0) & (others >= FEWEST_READERS)]
+
+
+def _suggested_by_group(borrowers: np.ndarray, members: np.ndarray) -> pd.Series:
+    told = say_each("Borrowed within this reader's group of {members} readers", members=members)
+    return told[(borrowers > 0) & (members > FEWEST_READERS)]
 
 
 def _borrowed_by_many(people: Histories, books: np.ndarray) -> pd.Series:
@@ -79,9 +104,9 @@ def _shares_a_term(terms: Terms, names: pd.Index, own: np.ndarray, books: np.nda
     rows = np.flatnonzero(own >= 0)
     if not len(rows):
         return pd.Series(dtype="str")
-    shared = _most_telling(terms, own[rows], books[rows])
     labels = pd.Index(terms.labels, dtype="str")
     is_telling = ~labels.str.lower().isin(words("small_words"))
+    shared = _most_telling(terms, is_telling, own[rows], books[rows])
     parts = []
     for kind in np.unique(terms.kinds):
         chosen = (is_telling & (terms.kinds == kind))[shared]
@@ -104,10 +129,11 @@ def _sharing(kind: str, term: pd.Index, title: pd.Index) -> pd.Series:
             return say_each("Shares the word “{term}” with “{title}”", term=term, title=title)
 
 
-def _most_telling(terms: Terms, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """For each pair of books, the rarest term that both have. A mere word or mark counts for less."""
+def _most_telling(terms: Terms, is_telling: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """For each pair of books, the rarest term that both have. A mere word or mark counts for less, "the" for least."""
     rarity = tf_idf(terms.matrix[np.flatnonzero(np.diff(terms.matrix.indptr))]).idf_
-    weighted = scaled(terms.matrix, columns=rarity * np.where(np.isin(terms.kinds, ["word", "class"]), 1, 5))
+    worth = np.select([~is_telling, np.isin(terms.kinds, ["word", "class"])], [1e-6, 1], 5)
+    weighted = scaled(terms.matrix, columns=rarity * worth)
     best = []
     for rows in np.array_split(np.arange(len(first)), len(first) // _BLOCK + 1):
         shared = weighted[first[rows]].multiply(terms.matrix[second[rows]])

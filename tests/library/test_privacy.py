@@ -44,7 +44,7 @@ def test_every_reason_is_true_and_counts_five_readers_or_more(found, lists):
             others = own(reader, shared[3])
             is_in_both = shared[2].lower() in about[book] and any(shared[2].lower() in about[each] for each in others)
             assert is_in_both or (others and shared[1] == "shelf")
-            assert shared[2].lower() != "the"
+            assert shared[2].lower() not in ("the", "but")
             kinds["term"] += 1
         elif counts := re.match(r"(?:Borrowed by )?(\d+) of the (\d+) readers(.*)", reason):
             if title := re.fullmatch(r" who borrowed “(.*)” also borrowed this", counts[3]):
@@ -55,6 +55,12 @@ def test_every_reason_is_true_and_counts_five_readers_or_more(found, lists):
             assert (some, among) in [(len(crowd & borrowers[book]), len(crowd)) for crowd in crowds]
             assert min(some, among - some) >= 5
             kinds["count"] += 1
+        elif crowd := re.fullmatch(r"Suggested by the loans of the (\d+) other readers who borrowed “(.*)”", reason):
+            crowds = [borrowers[each] - {reader} for each in own(reader, crowd[2])]
+            assert any(len(each) == int(crowd[1]) >= 5 and each & borrowers[book] for each in crowds)
+        elif crowd := re.fullmatch(r"Borrowed within this reader's group of (\d+) readers", reason):
+            assert len(members[group_of[reader]]) == int(crowd[1]) > 5
+            assert members[group_of[reader]] & borrowers[book]
         else:
             assert reason == "Suggested by the library's loans as a whole"
     assert min(kinds["term"], kinds["count"]) > 500
