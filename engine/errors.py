@@ -7,6 +7,9 @@ from typing import Any
 
 from engine.wording import say, together
 
+LAYOUT_OPTIONS = ("sheet", "encoding", "header_row")
+"""These go to `open_table`, for one file. Any other question is answered to the loader."""
+
 
 @dataclass(frozen=True)
 class Question:
@@ -14,7 +17,8 @@ class Question:
 
     `choices` maps each value to its label. With `several` the answer is a list of them, and with `any_number` they
     are only the usual values. Where the option is a mapping, `within` leads to the entry that takes the answer.
-    `file` names the file that it is about, unless that is the main table.
+    `file` names the file that it is about, unless that is the main table. One that `is_private` may name people,
+    by its file or its choices, and stays out of a shared report.
     """
 
     option: str
@@ -25,6 +29,7 @@ class Question:
     any_number: bool = False
     within: tuple[str, ...] = ()
     file: str | None = None
+    is_private: bool = False
 
     @property
     def path(self) -> tuple[str, ...]:
@@ -45,7 +50,12 @@ class InputError(ValueError):
         """A page shows `message` above the question's control. A program is told the option too."""
         if self.question is None:
             return self.message
-        return together([self.message, say("In Python, answer with the option {option}.", option=self.question.option)])
+        option = self.question.option
+        if option in LAYOUT_OPTIONS:
+            hint = say("In Python, pass open_table(path, {option}=...) in place of the path.", option=option)
+        else:
+            hint = say("In Python, answer with the option {option}.", option=option)
+        return together([self.message, hint])
 
 
 @contextmanager

@@ -10,12 +10,12 @@ import pandas as pd
 from engine.errors import InputError
 from engine.judge.frame import Solves, with_every_student
 from engine.judge.logs import scoreboard, verdicts
-from engine.judge.logs.details import Choices, read_details
+from engine.judge.logs.details import Choices, is_a_list, read_details
 from engine.judge.logs.entries import Entries
 from engine.judge.logs.rows import partial_scores, read_rows
 from engine.lazy import cached_property
 from engine.ranking.histories import Histories, oldest_first
-from engine.tables import Reading, Reason, Sources, open_each, open_table
+from engine.tables import Reading, Reason, Sources, open_events
 from engine.tables.joins import JoinOn, check_files
 from engine.tables.systems import system_of
 from engine.wording import say, say_count
@@ -108,7 +108,7 @@ def read_submissions(
     `accepted` lists the verdicts that mean solved, and `problem_columns` a scoreboard's problems. `details` are lists
     of problems and rosters; `detail_kinds` and `detail_columns` correct, by file name, how those are read.
     """
-    table = open_table(with_every_student(source), join_on=join_on)
+    table, lists = open_events(with_every_student(source), details, "log", is_a_list, join_on)
     if problem_columns is None and problem is None:
         problem_columns = scoreboard.problem_columns(table) or None
     if problem_columns is None:
@@ -121,7 +121,7 @@ def read_submissions(
         entries = _complete(scoreboard.read_scoreboard(table, user, problem_columns, date_order))
         is_solve = verdicts.solved(entries, scoreboard.MEANINGS, accepted, scoreboard.CELLS)
     choices = Choices(detail_kinds or {}, detail_columns or {}, join_on)
-    known = read_details(table, entries, open_each([] if details is None else details), choices)
+    known = read_details(table, entries, lists, choices)
     check_files(join_on, entries.reading)
     histories = _first_solves(entries, is_solve, known["students"].index)
     _sum_up(histories, entries.reading)
@@ -175,12 +175,6 @@ def _sum_up(solves: Histories, reading: Reading) -> None:
             solves=count,
             students=students,
         )
-    if waiting := len(solves.users) - students:
-        reading.people[Reason("no-solve", say("no solve yet"))] = tuple(solves.users[solves.lengths == 0])
-        reading.notes.append(
-            say_count(
-                "{count} more student has no solve yet, and gets a list too.",
-                "{count:,} more students have no solve yet, and get lists too.",
-                waiting,
-            )
-        )
+    if students < len(solves.users):
+        waiting = Reason("no-solve", say("students with no solve yet, who get a list too"))
+        reading.people[waiting] = tuple(solves.users[solves.lengths == 0])

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, Question
+from engine.library.columns import are_events
 from engine.library.works import first_authors
 from engine.ranking.histories import Histories
 from engine.tables import Reading, Reason, Table
@@ -20,7 +21,7 @@ def loans_in(table: Table, reading: Reading) -> tuple[pd.Categorical, pd.Categor
     readers, books = (_ids(table, reading.columns[role]) for role in ("reader", "book"))
     kept = real_records(table, reading)
     if "event" in reading.columns:
-        is_loan = matches(table.cells[reading.columns["event"]], words("lending"))
+        is_loan = are_events(table.cells[reading.columns["event"]], "lending_event")
         reason = Reason("not-a-loan", say("returns, renewals and other events that are not loans"))
         kept = reading.exclude(kept, ~is_loan, reason)
     is_incomplete = (readers.codes < 0) | (books.codes < 0)

@@ -7,14 +7,14 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.tables import Reading, Table
-from engine.tables.columns import spread_sample
+from engine.tables.columns import by_value, spread_sample
 from engine.tables.dates import dates_like, times
 from engine.tables.headers import candidates, find_column, role_rank
 from engine.tables.keys import Key, keys_of
 from engine.tables.roles import recognise
 from engine.tables.systems import matches
 from engine.tables.words import pattern, plain, words
-from engine.wording import say
+from engine.wording import quoted, say
 
 ABOUT_BOOKS = ("title", "author", "subject", "call_number")
 ABOUT_READERS = ("department",)
@@ -31,12 +31,13 @@ PROMPTS = {
     "event": say("Loan or return"),
 }
 _SUMMARIES = {
-    "reader": lambda header: say("reader {column}", column=header),
-    "book": lambda header: say("book {column}", column=header),
-    "time": lambda header: say("date {column}", column=header),
+    "reader": lambda header: say("readers in {column}", column=quoted([header])),
+    "book": lambda header: say("books in {column}", column=quoted([header])),
+    "time": lambda header: say("dates in {column}", column=quoted([header])),
 }
 _ENOUGH_ROWS = 20_000
 _LEAST_REPEATS = 10
+_FEW_CODES = 10
 
 
 def loan_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
@@ -46,12 +47,16 @@ def loan_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
     of_readers = about_readers(table)
     reader = find_column(table, given["reader"]) if "reader" in given else _first(candidates(table, "reader", taken))
     book = find_column(table, given["book"]) if "book" in given else _book(table, given, [reader, *of_readers])
-    spare = [header for header in _possible_ids(table) if header not in (reader, book)] if not (reader and book) else []
+    spare = [] if reader and book else [header for header in _possible_ids(table) if header not in (reader, book)]
+    reader = reader or _only(spare, "reader_header")
+    book = book or _only([header for header in spare if header != reader], "book_header")
+    spare = [header for header in spare if header not in (reader, book)]
     if not table.has_header and len(spare) == 1 and (reader or book):
         reader, book = reader or spare[0], book or spare[0]
 
-    found: dict[str, str | None] = {"reader": reader, "book": book, "event": _event(table)}
+    found: dict[str, str | None] = {"reader": reader, "book": book, "event": ""}
     if reader and book:
+        found["event"] = _event(table, reader, book)
         found |= _descriptions(table, reader, book, of_readers)
         found["time"] = _lending_date(table, reader, book)
     return recognise(
@@ -60,7 +65,7 @@ def loan_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
         required=("reader", "book"),
         prompts=PROMPTS,
         summaries=_SUMMARIES,
-        likeliest={"reader": _first(spare), "book": _first(spare)},
+        likeliest={"reader": table.origin if table.people else _first(spare), "book": _first(spare)},
         found=found,
     )
 
@@ -73,6 +78,12 @@ def about_readers(table: Table) -> list[str]:
 
 def _first(headers: list[str]) -> str:
     return headers[0] if headers else ""
+
+
+def _only(headers: list[str], name: str) -> str:
+    """The header that fits a pattern of the vocabulary, if just one does."""
+    fitting = [header for header in headers if pattern(name).search(plain(header))]
+    return fitting[0] if len(fitting) == 1 else ""
 
 
 def _mostly(column: pd.Series, listed: Collection[str]) -> bool:
@@ -93,14 +104,32 @@ def _possible_ids(table: Table) -> list[str]:
     return [key.header for key in sorted(keys, key=_unlike_readers) if key.column.nunique() > 1]
 
 
-def _unlike_readers(key: Key) -> tuple[bool, bool]:
-    return key.uniqueness == 1, bool(spread_sample(key.column).astype("str").str.contains(" ").mean() > 0.3)
+def _unlike_readers(key: Key) -> tuple[bool, bool, bool]:
+    has_spaces = spread_sample(key.column).astype("str").str.contains(" ").mean() > 0.3
+    return len(key.values) < _FEW_CODES < len(key.column) / 5, key.uniqueness == 1, bool(has_spaces)
 
 
-def _event(table: Table) -> str:
-    """A "type" may as well be that of the item."""
-    events = words("lending") | words("not_lending")
-    return _first([header for header in candidates(table, "desk_event") if _mostly(table.cells[header], events)])
+def are_events(cells: pd.Series, name: str) -> pd.Series:
+    """Which cells name a "lending_event", or a "returning_event"."""
+    return by_value(cells, lambda values: values.map(lambda cell: bool(pattern(name).search(plain(cell))))).isin([True])
+
+
+def _event(table: Table, reader: str, book: str) -> str:
+    """A "type" may as well be that of the item. Under any header, events show by returns that repeat the loans."""
+    events = words("desk_events")
+    if named := [header for header in candidates(table, "desk_event") if _mostly(table.cells[header], events)]:
+        return named[0]
+    coded = (header for header, cells in table.cells.items() if 1 < spread_sample(cells).nunique() < 3 * _FEW_CODES)
+    return next((header for header in coded if _returns_repeat_loans(table.cells, header, [reader, book])), "")
+
+
+def _returns_repeat_loans(cells: pd.DataFrame, header: str, loan: list[str]) -> bool:
+    """A status such as "Returned" is in the loan's only row."""
+    if not (is_return := are_events(cells[header], "returning_event")).any():
+        return False
+    is_loan, pairs = are_events(cells[header], "lending_event"), cells.groupby(loan, dropna=False).ngroup()
+    is_repeated = pairs[is_return].isin(pairs[is_loan]).mean() > 0.5 or cells[loan[0]][is_return].isna().all()
+    return bool(is_loan.any() and is_repeated)
 
 
 def _descriptions(table: Table, reader: str, book: str, of_readers: list[str]) -> dict[str, str]:

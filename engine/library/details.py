@@ -13,6 +13,7 @@ from engine.library.columns import ABOUT_BOOKS, ABOUT_READERS, ABOUT_WORKS, PROM
 from engine.tables import Reading, Table
 from engine.tables.headers import candidates, role_rank
 from engine.tables.joins import Join, JoinOn, NoMatch, find_join, key_question
+from engine.tables.keys import keys_of
 from engine.tables.roles import recognise
 from engine.tables.words import plain, words
 from engine.wording import quoted, say
@@ -71,14 +72,23 @@ def _check_files(files: list[Table], named: DetailColumns, reading: Reading) -> 
             raise InputError(say("{file} holds loans. Give it together with the other loans.", file=file.name))
 
 
+def is_a_list(file: Table) -> bool:
+    """Whether it describes books or readers, and has an id for each row."""
+    return bool(_described(file)) and any(key.is_named and key.uniqueness > 0.9 for key in keys_of(file).values())
+
+
+def _described(file: Table) -> list[About]:
+    taken = about_readers(file)
+    evidence = {
+        About.BOOKS: any(candidates(file, role, taken) for role in ("title", "author", "call_number", *ABOUT_WORKS)),
+        About.READERS: taken or candidates(file, "department"),
+    }
+    return [about for about, is_shown in evidence.items() if is_shown]
+
+
 def _subjects(file: Table) -> list[About]:
     """What the file may be about, by its columns."""
-    taken = about_readers(file)
-    is_of_books = any(candidates(file, role, taken) for role in ("title", "author", "call_number", *ABOUT_WORKS))
-    is_of_readers = bool(taken or candidates(file, "department"))
-    if is_of_books == is_of_readers:
-        return [About.BOOKS, About.READERS]
-    return [About.READERS if is_of_readers else About.BOOKS]
+    return _described(file) or [About.BOOKS, About.READERS]
 
 
 def _next_join(loans: Table, files: list[Table], keys: Mapping[str, About], join_on: JoinOn | None) -> Join:

@@ -12,11 +12,11 @@ from engine.library.catalogue import catalogue_of, departments_of
 from engine.library.circulation import hubs_in, loans_in
 from engine.library.columns import loan_columns
 from engine.library.content import Terms, terms_of
-from engine.library.details import DetailColumns, facts_in, joined_details
+from engine.library.details import DetailColumns, facts_in, is_a_list, joined_details
 from engine.library.shelves import SCHEMES, scheme_of
 from engine.ranking.histories import Histories, oldest_first
 from engine.ranking.order import forwards
-from engine.tables import Reading, Reason, Sources, open_each, open_table
+from engine.tables import Reading, Reason, Sources, open_events
 from engine.tables.joins import JoinOn, check_files
 from engine.tables.roles import event_times
 from engine.wording import Message, quoted, say, say_count
@@ -142,7 +142,7 @@ def read_loans(
     `works=False` keeps apart the records of one work. `shelves` is one of `SCHEMES`. `busy_accounts="keep"` takes
     even the busiest accounts for readers.
     """
-    table = open_table(source, join_on=join_on)
+    table, lists = open_events(source, details, "loans", is_a_list, join_on)
     named = {"reader": reader, "book": book, "time": time, "title": title, "author": author, "subject": subject}
     reading = loan_columns(table, named | {"call_number": call_number, "department": department, "event": event})
     readers, books, kept = loans_in(table, reading)
@@ -153,7 +153,7 @@ def read_loans(
     rows = rows[oldest_first(times[rows], kept[rows])]
     readers, books = readers[rows].remove_unused_categories(), books[rows].remove_unused_categories()
 
-    files = joined_details(table, [] if details is None else open_each(details), reading, join_on, detail_columns or {})
+    files = joined_details(table, lists, reading, join_on, detail_columns or {})
     check_files(join_on, reading)
     own, files = facts_in(table, reading.columns).iloc[rows], [file._replace(rows=file.rows[rows]) for file in files]
     catalogue = catalogue_of(books, own, files, works, reading)

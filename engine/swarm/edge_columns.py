@@ -12,13 +12,13 @@ from engine.tables.dates import dates_like
 from engine.tables.keys import Key, keys_of
 from engine.tables.kinds import refusal
 from engine.tables.roles import recognise
-from engine.wording import say
+from engine.wording import quoted, say
 
 _PROMPTS = {"source": say("From"), "target": say("To"), "sign": say("Sign or rating")}
 _SUMMARIES = {
-    "source": lambda header: say("from {column}", column=header),
-    "target": lambda header: say("to {column}", column=header),
-    "sign": lambda header: say("sign {column}", column=header),
+    "source": lambda header: say("edges from {column}", column=quoted([header])),
+    "target": lambda header: say("to {column}", column=quoted([header])),
+    "sign": lambda header: say("signs in {column}", column=quoted([header])),
 }
 _ENDS = ("source", "target")
 _FIRST_COLUMNS = 8

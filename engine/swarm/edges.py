@@ -26,7 +26,7 @@ class Edges(NamedTuple):
 
 
 def read_edges(
-    files: Sources, named: Mapping[str, str | None], neutral: float, layout: str | None, join_on: JoinOn | None
+    files: Sources, named: Mapping[str, str | None], neutral: float | None, layout: str | None, join_on: JoinOn | None
 ) -> Edges:
     """`named` has the header of the source, target and sign, or None for each that is to be recognised."""
     table, reading = _edge_list(files, named, layout, join_on)

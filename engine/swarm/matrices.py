@@ -63,11 +63,12 @@ def matrix_as_edges(table: Table, is_declared: bool) -> Table | None:
     if not is_declared and (len(table.cells) > limits.COLUMNS.most or table.graph):
         return None
     fitting = [each for each in _readings(_grid(table)) if is_declared or each.are_named_alike or not has_ends]
-    if any(each.is_shifted for each in fitting):
+    if fitting and all(each.is_shifted for each in fitting):
         message = say(
             "{table} is half a matrix. Name the nodes on both its sides, or fill it with 0.", table=table.name
         )
         raise InputError(message)
+    fitting = [each for each in fitting if not each.is_shifted]
     if evident := [each for each in fitting if each.is_evident] or (fitting if is_declared else []):
         return _as_edges(evident[0], table)
     if is_declared:
@@ -107,7 +108,7 @@ def _readings(grid: np.ndarray) -> Iterator[_Matrix]:
         _named_twice(grid[1:, 1:], side[1:], top[1:]) if not _are_ratings(top) else None,
         _by_place(grid[1:], top),
         _by_place(grid[:, 1:], side),
-        _by_place(grid, pd.Series(range(1, len(grid) + 1), dtype="str")),
+        *(_by_place(grid, pd.Series(range(1, size + 1), dtype="str")) for size in (len(grid), len(grid) + 1)),
     ]
     yield from filter(None, options)
 
@@ -137,8 +138,22 @@ def _named_twice(body: np.ndarray, rows: pd.Series, columns: pd.Series) -> _Matr
 
 
 def _by_place(body: np.ndarray, names: pd.Series) -> _Matrix | None:
-    fits = body.shape == (len(names), len(names)) and _are_names(names)
-    return _rated(body, names, names, are_named_alike=False) if fits else None
+    square = _squared(body, len(names)) if _are_names(names) else None
+    return None if square is None else _rated(square, names, names, are_named_alike=False)
+
+
+def _squared(body: np.ndarray, size: int) -> np.ndarray | None:
+    """A triangle with a blank diagonal has an empty row and an empty column, which a table does not keep."""
+    rows, columns = body.shape
+    if rows == columns == size:
+        return body
+    if size <= _EDGE_LIST_WIDTH or not {rows, columns} <= {size - 1, size}:
+        return None
+    lower, upper = np.full((2, size, size), None)
+    lower[-rows:, :columns], upper[:rows, -columns:] = body, body
+    if not np.triu(pd.notna(lower)).any():
+        return lower
+    return None if np.tril(pd.notna(upper)).any() else upper
 
 
 def _rated(body: np.ndarray, rows: pd.Series, columns: pd.Series, are_named_alike: bool) -> _Matrix | None:

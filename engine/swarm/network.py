@@ -31,14 +31,14 @@ class SignedNetwork:
         source: str | None = None,
         target: str | None = None,
         sign: str | None = None,
-        neutral: float = 0,
+        neutral: float | None = None,
         layout: str | None = None,
         join_on: JoinOn | None = None,
     ) -> Self:
         """Read edge lists or adjacency matrices; `layout`, "edges" or "matrix", says which if they do not tell.
 
-        Ratings above `neutral` are positive. Direction is ignored. Loops are dropped. A pair that is listed more
-        than once takes the sign of its majority, and is dropped on a tie. `reading` counts each of these.
+        Ratings above `neutral`, by default 0, are positive. Direction is ignored. Loops are dropped. A pair that is
+        listed again takes the sign of its majority, and is dropped on a tie. `reading` counts each of these.
         """
         return cls(*read_edges(edges, {"source": source, "target": target, "sign": sign}, neutral, layout, join_on))
 

@@ -1,5 +1,6 @@
 """Cells as ratings, and ratings as signs."""
 
+from dataclasses import replace
 from numbers import Real
 
 import numpy as np
@@ -44,19 +45,25 @@ def are_signs(ratings: np.ndarray) -> bool:
     return bool((ratings == -1).any() and np.isin(ratings[~np.isnan(ratings)], (-1, 0, 1)).all())
 
 
-def signs_of(cells: pd.Series, neutral: float, reading: Reading) -> np.ndarray:
+def signs_of(cells: pd.Series, neutral: float | None, reading: Reading) -> np.ndarray:
     """1 above the neutral rating, -1 below it, 0 at it and NaN for blanks. It records the decision `neutral`."""
     ratings = ratings_in(cells)
     if ratings is None:
         raise _no_signs(cells, reading)
     low, high = pd.Series(ratings).agg(["min", "max"])
+    usual = [0, (low + high) / 2] if 0 <= low < high else [0]
+    choices = {each: say("{rating:g}", rating=each) for each in usual}
+    question = Question("neutral", say("Neutral rating"), choices, any_number=True)
+    if neutral is None and set(pd.Series(ratings).dropna().unique()) == {0, 1}:
+        message = say(
+            "The signs are 1 and 0. If 0 is a negative tie, choose 0.5 as neutral; if it is no tie, choose 0."
+        )
+        raise InputError(message, replace(question, likeliest=0.5))
+    neutral = 0 if neutral is None else neutral
     if not (isinstance(neutral, Real) and (neutral == 0 or low <= neutral <= high)):
         message = say("The neutral rating must be from {low:g} to {high:g}, as the ratings are.", low=low, high=high)
         raise InputError(message, culprit=("neutral",))
-    usual = [0, (low + high) / 2] if 0 <= low < high else [0]
-    choices = {each: say("{rating:g}", rating=each) for each in usual}
     summary = say("ratings above {neutral:g} are positive", neutral=neutral)
-    question = Question("neutral", say("Neutral rating"), choices, any_number=True)
     reading.decide(question, neutral, None if are_signs(ratings) and not neutral else summary)
     if neutral <= low < high:
         reading.notes.append(

@@ -3,7 +3,7 @@
 from engine.tables.account import Decision, Reading, Reason
 from engine.tables.export import to_csv, to_workbook
 from engine.tables.files import ENCODINGS
-from engine.tables.reading import Source, Sources, open_each, open_table, read_table
+from engine.tables.reading import Source, Sources, open_each, open_events, open_table, read_table
 from engine.tables.table import Table
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Sources",
     "Table",
     "open_each",
+    "open_events",
     "open_table",
     "read_table",
     "to_csv",

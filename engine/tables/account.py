@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from engine.errors import Question
+from engine.wording import say
 
 if TYPE_CHECKING:
     from engine.tables.table import Table
@@ -63,6 +64,8 @@ class Reading:
         for decision in table.decisions:
             self.decide(*decision)
         self.notes += [note for note in table.notes if note not in self.notes]
+        if table.people:
+            self.people[Reason("own-part", say("files or sheets that are called after one person"))] = table.people
 
     def count(self, reason: Reason, rows: int | np.integer) -> None:
         if rows:

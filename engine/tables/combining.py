@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.errors import InputError, blamed_on
+from engine.tables.account import Reading
 from engine.tables.first_row import known_headers
 from engine.tables.grouping import is_matrix, like_groups, subjects_of
 from engine.tables.joins import ChanceMatch, Join, JoinOn, find_join
@@ -12,6 +15,7 @@ from engine.tables.keys import Key, keys_of
 from engine.tables.kinds import KINDS, kind_of
 from engine.tables.provenance import left_out, odd_one_out, of_files, of_sheets
 from engine.tables.stacking import stacked
+from engine.tables.systems import real_records
 from engine.tables.table import Book, Table
 from engine.tables.widening import Brought, widened, with_columns, with_keys
 from engine.tables.words import pattern
@@ -46,7 +50,7 @@ def combine_files(tables: Sequence[Table], join_on: JoinOn | None) -> Table:
 
 def combine_sheets(file: Table, book: Book, join_on: JoinOn | None) -> Table:
     """The sheets that belong together. `file` says what the workbook is called."""
-    sheets = _named_sheets(file, book)
+    sheets = named_sheets(file, book)
     longest = max(len(each.cells) for each in sheets)
     statistics = [each for each in sheets if not book.chosen and _sums_up(each, longest)]
     sheets = [each for each in sheets if each not in statistics]
@@ -75,7 +79,7 @@ def separate(files: Sequence[Table]) -> list[Table]:
 
 
 def _sheets_apart(file: Table, book: Book) -> list[Table]:
-    sheets = _named_sheets(file, book)
+    sheets = named_sheets(file, book)
     stacks = _stacks(sheets, [str(each.sheet) for each in sheets], "sheet", None)
     wanted = [stack for stack in stacks if any(key.is_named for key in keys_of(stack.table).values())]
     if len(wanted) < 2:
@@ -89,7 +93,7 @@ def _sheets_apart(file: Table, book: Book) -> list[Table]:
     ]
 
 
-def _named_sheets(file: Table, book: Book) -> list[Table]:
+def named_sheets(file: Table, book: Book) -> list[Table]:
     return [replace(table, file=f"{file.file}: {table.sheet}") for table in book.tables]
 
 
@@ -140,12 +144,17 @@ def _main(stacks: list[Stack], join_on: JoinOn | None, is_asked_for: bool) -> St
 
 
 def _leads(other: Table, main: Table, is_asked_for: bool) -> bool:
-    """A table of a known kind leads a related one of no kind. Otherwise, the one that refers to the other does."""
-    is_known, is_main_known = kind_of(other) is not None, kind_of(main) is not None
-    if is_known != is_main_known:
-        return is_known and bool(_sure_join(other, main) or _sure_join(main, other))
+    """Of two related tables, the one of higher standing leads. Otherwise, the one that refers to the other does."""
+    if lead := _standing(other) - _standing(main):
+        return lead > 0 and bool(_sure_join(other, main) or _sure_join(main, other))
     join = _sure_join(other, main) if is_asked_for else None
     return join is not None and Key(other.cells[join.ours]).uniqueness < 0.75 * Key(main.cells[join.theirs]).uniqueness
+
+
+def _standing(table: Table) -> int:
+    """2 for submissions and loans, 1 for any other known kind, and 0 for the rest."""
+    kind = kind_of(table)
+    return 0 if kind is None else 1 + ("repeats" in KINDS[kind])
 
 
 def _weight(table: Table) -> float:
@@ -163,7 +172,7 @@ def _join(ours: Table, theirs: Table, join_on: JoinOn | None, is_asked_for: bool
     if is_matrix(ours) or is_matrix(theirs):
         return None
     try:
-        join = find_join(ours, theirs, join_on)
+        join = find_join(ours, theirs, join_on, order=_real_ones_last(theirs))
     except InputError as error:
         if is_given or (is_asked_for and not isinstance(error, ChanceMatch) and not _holds_events(theirs)):
             raise
@@ -175,6 +184,11 @@ def _join(ours: Table, theirs: Table, join_on: JoinOn | None, is_asked_for: bool
     key = Key(ours.cells[join.ours])
     is_of_people = bool(key.roles) or key.uniqueness > 0.5
     return join if is_asked_for or (is_of_people and theirs.has_header and theirs.cells.shape[1] > 1) else None
+
+
+def _real_ones_last(table: Table) -> np.ndarray:
+    """Of the rows with one key the last counts, and that must not be a superseded judging."""
+    return np.argsort(real_records(table, Reading(len(table.cells), {})), kind="stable")
 
 
 def _holds_events(table: Table) -> bool:

@@ -70,7 +70,7 @@ def _is_line_of_counts(top: Rows, text: Text) -> bool:
     count, edges = int(first[-1]), text.data.strip().count(b"\n")
     if len(first) < min(3, *map(len, below)):
         # Either the count or the list may take each edge both ways.
-        return count <= 2 * edges and (len(first) == 1 or edges <= 2 * count)
+        return 1 < count <= 2 * edges and (len(first) == 1 or edges <= 2 * count)
     return len(first) == len(below[0]) > 1 and count == edges > 3 and (len(first) == 2 or first[0] == first[1])
 
 

@@ -1,4 +1,4 @@
-"""Pajek, GraphML, GML and GEXF, as a row for each edge."""
+"""Pajek, GraphML, GML, GEXF and networkx's own edge lists, as a row for each edge."""
 
 import io
 import re
@@ -23,6 +23,7 @@ _SIGNATURES = {
     "GraphML": rb"(?s)(<[?!].*)?<graphml\b",
     "GEXF": rb"(?s)(<[?!].*)?<gexf\b",
     "GML": rb"((#|Creator\b|Version\b)[^\n]*\s+)*+graph\s*\[",
+    "networkx": rb"(#[^\n]*\s+)*+[^\n{\",;\t]+[ ,;\t][^\n{\",;\t]+[ ,;\t]\{('[^\n]*)?\}\r?(\n|$)",
 }
 _OUT_OF_SHAPE = (ParseError, ValueError, TypeError, LookupError, AttributeError, StopIteration, RecursionError)
 
@@ -39,6 +40,7 @@ def read_graph(text: bytes, form: str) -> pd.DataFrame:
     readers: dict[str, Callable[[str], nx.Graph]] = {
         "Pajek": lambda text: nx.parse_pajek(_pajek_lines(text)),
         "GraphML": nx.parse_graphml,
+        "networkx": _with_attributes,
         "GEXF": lambda text: nx.read_gexf(io.StringIO(text)),
         # A pair may be listed twice, and that is for the loader to settle.
         "GML": lambda text: nx.parse_gml(re.sub(r"(?<=\bgraph)\s*\[", " [ multigraph 1 ", text, count=1), label=None),
@@ -53,6 +55,17 @@ def read_graph(text: bytes, form: str) -> pd.DataFrame:
         )
         raise InputError(message) from error
     return _edge_list(graph)
+
+
+def _with_attributes(text: str) -> "nx.Graph":
+    """Lines such as `a b {'weight': 1}`, where NumPy may have written the 1 as `np.int64(1)`."""
+    import networkx as nx
+
+    lines = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", text).splitlines()
+    separator = next(line for line in lines if "{" in line and not line.startswith("#")).partition("{")[0][-1]
+    if any(line.count(separator, 0, line.find("{")) != 2 for line in lines if line.strip() and line[0] != "#"):
+        raise InputError(say("Its nodes cannot be told apart. Write it again with a tab as the delimiter."))
+    return nx.parse_edgelist(lines, delimiter=separator, create_using=nx.MultiGraph)
 
 
 def _pajek_lines(text: str) -> list[str]:

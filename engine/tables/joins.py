@@ -10,10 +10,12 @@ import pandas as pd
 from engine.errors import InputError, Question, blamed_on
 from engine.tables.account import Decision, Reading
 from engine.tables.columns import ids
-from engine.tables.headers import column_choices, find_column
+from engine.tables.headers import column_choices, find_column, role_rank
 from engine.tables.keys import Key, keys_of
+from engine.tables.kinds import kind_of
 from engine.tables.pairing import Pair, Trust, ranked_pairs
 from engine.tables.table import Table
+from engine.tables.words import plain, words
 from engine.wording import quoted, say, say_count
 
 JoinOn: TypeAlias = Mapping[str, Mapping[str, str]]
@@ -72,6 +74,7 @@ def join(
     our_side = [Key(ours.cells[name]) for name in ([given["ours"]] if "ours" in given else among or [])]
     their_side = [Key(theirs.cells[given["theirs"]])] if "theirs" in given else []
     pairs = ranked_pairs(our_keys, their_keys, our_side, their_side)
+    pairs = [pair for pair in pairs if _is_a_reference(pair, ours, theirs)] or pairs
     if not pairs:
         for key in (*our_side, *their_side, *(key for key in their_keys.values() if key.is_named)):
             ids(key.column)  # Ids that a spreadsheet has rounded may be the cause.
@@ -79,6 +82,21 @@ def join(
     if len(given) < 2:
         _check_sure(ours, theirs, pairs, given)
     return _joined(ours, theirs, pairs[0], order)
+
+
+def _is_a_reference(pair: Pair, ours: Table, theirs: Table) -> bool:
+    """Every table of a database has an "id", and others refer to that of "books" as "book_id"."""
+    return pair.trust > Trust.CHANCE and (
+        _refers(pair.ours, theirs, pair.theirs) or _refers(pair.theirs, ours, pair.ours)
+    )
+
+
+def _refers(key: Key, table: Table, own_id: Key) -> bool:
+    if plain(own_id.header) not in words("bare_ids"):
+        return False
+    thing = plain(key.header).removesuffix("id")
+    is_of_the_log = bool(role_rank(key.header, "event_number")) and kind_of(table) == "log"
+    return is_of_the_log or (len(thing) > 2 and thing in plain(table.sheet or table.file))
 
 
 def find_join(

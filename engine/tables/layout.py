@@ -40,6 +40,8 @@ def find_header(rows: Rows, header_row: int | None) -> Header:
         raise InputError(message, culprit=("header_row",))
     if header_row:
         return Header(header_row, _with_upper_tiers(rows, header_row - 1), rows[:header_row])
+    if (top := _tip_of_a_triangle(rows)) is not None:
+        return Header(top, [], [])
     number = _first_row_of_the_table(rows)
     odds = record_odds(rows[number], rows[number + 1 :])
     if header_row == 0 or odds > -CLEAR:
@@ -49,6 +51,14 @@ def find_header(rows: Rows, header_row: int | None) -> Header:
     while number < len(rows) - 2 and _is_lower_tier(rows, number + 1):
         number += 1
     return Header(number + 1, _with_upper_tiers(rows, number), rows[: number + 1])
+
+
+def _tip_of_a_triangle(rows: Rows) -> int | None:
+    """Half a matrix starts with a lone cell, which is no title: each row has one more figure than the last."""
+    filled = {number: cells for number, row in enumerate(rows) if (cells := [cell for cell in row if cell])}
+    grows = all(len(cells) == place for place, cells in enumerate(filled.values(), 1))
+    is_triangle = grows and len(filled) > 3 and all(FIGURE.fullmatch(cells[-1]) for cells in list(filled.values())[1:])
+    return min(filled) if is_triangle else None
 
 
 def _is_lower_tier(rows: Rows, number: int) -> bool:
@@ -157,10 +167,8 @@ def header_decision(header_row: int, file: str) -> Decision:
 def header_doubt(first_row: Iterable[str], row: int, file: str) -> InputError:
     """`row` is the number of the row that may be a header."""
     message = say(
-        "It is not clear whether the first row of {file} ({cells}) names the columns or is a record. "
-        "Say which, with header_row={row} in open_table, or header_row=0 for no header.",
+        "It is not clear whether the first row of {file} ({cells}) names the columns or is a record. Say which.",
         file=quoted([file]),
         cells=quoted(first_row, most=4),
-        row=row,
     )
     return InputError(message, header_question(file, likeliest=row))

@@ -8,6 +8,7 @@ from engine.tables.account import Decision
 from engine.tables.joins import Join
 from engine.tables.kinds import kind_of, refusal
 from engine.tables.layout import header_decision, header_doubt
+from engine.tables.personal import without_names
 from engine.tables.table import Book, Table
 from engine.wording import say, together
 
@@ -35,7 +36,9 @@ def of_files(whole: Table, tables: Sequence[Table], members: Sequence[Table], jo
         each for join in joins for each in join.decisions
     ]
     name = together((table.name for table in members[:4]), ", ") if len(members) <= 4 else _many_files(members)
-    return replace(whole, name=name, decisions=tuple(decisions), book=None)
+    people = tuple(person for table in tables for person in table.people)
+    whole = replace(whole, name=name, decisions=tuple(decisions), book=None, people=people)
+    return without_names(whole, tables, [table.file for table in tables])
 
 
 def _many_files(tables: Sequence[Table]) -> str:
@@ -47,16 +50,17 @@ def of_sheets(
 ) -> Table:
     """The whole, under the workbook's name, with the decisions about its sheets."""
     used = [name for name in book.names if any(name == member.sheet for member in members)]
+    read = [name for name in book.names if name in (*used, *book.apart)]
     if row := book.doubts.get(str(whole.sheet)):
         raise header_doubt(whole.cells.iloc[0].dropna(), row, file.file)
     decisions = [header_decision(whole.header_row or 0, file.file)]
     if len(book.names) > 1:
         question = Question("sheet", say("Sheets"), {name: name for name in book.names}, several=True, file=file.file)
-        summary = say("{used} of {all} sheets", used=len(used), all=len(book.names))
-        decisions.insert(0, Decision(question, used, summary))
+        summary = say("{used} of {all} sheets", used=len(read), all=len(book.names))
+        decisions.insert(0, Decision(question, read, summary))
     keys = (each for join in joins for each in join.decisions)
     decisions += [each._replace(question=replace(each.question, file=file.file)) for each in keys]
-    return replace(
+    whole = replace(
         whole,
         name=file.name,
         file=file.file,
@@ -66,3 +70,4 @@ def of_sheets(
         notes=(*whole.notes, *notes, *book.notes),
         book=book,
     )
+    return without_names(whole, members, [str(member.sheet) for member in members], book.names)

@@ -1,7 +1,7 @@
 """From paths, binary files or DataFrames to a table of text cells."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, TypeAlias
@@ -15,6 +15,7 @@ from engine.tables.combining import combine_files, combine_sheets, separate
 from engine.tables.files import read_file
 from engine.tables.joins import JoinOn
 from engine.tables.layout import unique_names
+from engine.tables.lists import lists_apart
 from engine.tables.table import Table
 from engine.wording import quoted, say
 
@@ -66,6 +67,15 @@ def open_each(source: Sources) -> list[Table]:
     """Further files, each with a name of its own. Like ones are stacked, and none is joined."""
     is_empty = isinstance(source, list | tuple) and not source
     return [] if is_empty else separate(_opened(_listed(source), None))
+
+
+def open_events(
+    source: Sources, details: Sources | None, kind: str, is_list: Callable[[Table], bool], join_on: JoinOn | None
+) -> tuple[Table, list[Table]]:
+    """A table of submissions or loans, and its further files: the `details`, and any lists that came with it."""
+    main, lists = lists_apart(_opened(_listed(source), None), kind, is_list)
+    further = [] if details is None else details if isinstance(details, list | tuple) else [details]
+    return open_table(main, join_on=join_on), open_each([*lists, *further])
 
 
 def _listed(source: Sources) -> list[Source]:

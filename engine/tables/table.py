@@ -39,6 +39,8 @@ class Table:
     graph: bool = False
     """Whether the rows are the edges in a file of a graph format."""
     book: "Book | None" = None
+    people: tuple[str, ...] = ()
+    """The names of its files or sheets, if each holds one person."""
 
     @property
     def has_header(self) -> bool:
@@ -59,6 +61,7 @@ class Book:
 
     `chosen` says that the user picked the `tables`, so that each must be used. `notes` tell of the other sheets.
     `doubts` has, for a sheet whose first record may be a header, the number of that row.
+    The sheets named in `apart` are read as further files.
     """
 
     tables: tuple[Table, ...]
@@ -66,3 +69,4 @@ class Book:
     chosen: bool
     notes: tuple[str, ...]
     doubts: Mapping[str, int]
+    apart: tuple[str, ...] = ()

@@ -31,7 +31,7 @@ def test_each_further_file_is_known_by_what_it_holds():
 
 def test_students_who_are_only_on_the_roster_get_a_list():
     log = judge.load_submissions(file(TEXT), details=file(ROSTER))
-    assert log.loc[log["problem"].isna(), "user"].tolist() == ["2023001012", "2023001013"]
+    assert log.without_a_solve == ("2023001012", "2023001013")
     lists = judge.recommend(log)
     assert lists.loc[lists["user"] == "2023001013", "problem"].tolist()[0] == "1001"
 

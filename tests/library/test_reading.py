@@ -119,9 +119,9 @@ def test_years_that_overlap_are_one_table(numbered):
     assert years.frame.equals(library.load_loans(named("all.csv", loans)))
     assert years.reading.headline == "600 loans of 80 books by 60 readers"
     assert [each.summary for each in years.reading.decisions if each.summary] == [
-        "reader reader_id",
-        "book book_id",
-        "date date",
+        "readers in “reader_id”",
+        "books in “book_id”",
+        "dates in “date”",
     ]
 
 

@@ -121,7 +121,7 @@ def test_a_short_list_of_numbers_is_no_matrix(rows, columns):
 def test_the_user_has_the_last_word_on_the_layout():
     text = "0,1,1\n1,0,1\n1,2,0\n"
     assert len(SignedNetwork.from_edges(file(text)).signs) == 3
-    assert triples(SignedNetwork.from_edges(file(text), layout="edges")) == [["0", "1", 1]]
+    assert triples(SignedNetwork.from_edges(file(text), layout="edges", neutral=0)) == [["0", "1", 1]]
     square = pd.DataFrame(np.random.default_rng(0).integers(-9, 9, (6, 6)), columns=list("abcdef"))
     with pytest.raises(InputError) as raised:
         SignedNetwork.from_edges(square)
@@ -150,10 +150,30 @@ def test_a_table_that_is_no_network_is_asked_about(text):
 
 
 @pytest.mark.parametrize("names", [{"header": False}, {"index": False}, {"header": False, "index": False}])
-def test_a_triangle_that_has_lost_its_empty_row_is_never_misread(names):
-    half = pd.DataFrame(random_matrix(8, 0), list("abcdefgh"), list("abcdefgh")).where(np.tri(8, k=-1, dtype=bool))
-    with pytest.raises(InputError):
-        SignedNetwork.from_edges(file(half.to_csv(**names)))
+@pytest.mark.parametrize("is_upper", [False, True])
+@pytest.mark.parametrize("diagonal", [-1, 0])
+def test_a_triangle_is_the_whole_network(names, is_upper, diagonal):
+    whole, lower = pd.DataFrame(random_matrix(8, 0), list("abcdefgh"), list("abcdefgh")), np.tri(8, k=diagonal) > 0
+    half = SignedNetwork.from_edges(file(whole.where(lower.T if is_upper else lower).to_csv(**names)))
+    expected = SignedNetwork.from_edges(whole)
+    assert np.array_equal(
+        [half.sources, half.targets, half.signs], [expected.sources, expected.targets, expected.signs]
+    )
+
+
+def test_signs_of_one_and_zero_are_asked_about():
+    text = "source,target,sign\na,b,1\na,c,0\nb,c,0\n"
+    with pytest.raises(InputError) as raised:
+        SignedNetwork.from_edges(file(text))
+    question = raised.value.question
+    assert triples(SignedNetwork.from_edges(file(text), **{question.option: question.likeliest})) == EDGES
+
+
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+@pytest.mark.parametrize("number", [int, np.float64])
+def test_the_edge_list_that_networkx_writes(delimiter, number):
+    graph = nx.Graph([(first, second, {"weight": number(sign), "year": 2020}) for first, second, sign in EDGES])
+    assert triples(SignedNetwork.from_edges(file("\n".join(nx.generate_edgelist(graph, delimiter))))) == EDGES
 
 
 def test_ratings_from_one_to_five_offer_their_middle():

@@ -15,7 +15,7 @@ from engine.tables.headers import candidates
 from engine.tables.joins import Join, JoinOn, find_join, join
 from engine.tables.roles import recognise
 from engine.tables.systems import system_of
-from engine.tables.words import plain, vocabulary, words
+from engine.tables.words import pattern, plain, vocabulary, words
 from engine.wording import quoted, say, say_count
 
 LISTS = {"problems": say("A list of problems"), "students": say("A roster of students")}
@@ -115,6 +115,12 @@ def _kind_of(table: Table, sides: Mapping[str, _Side], choices: Choices, reading
     return kind
 
 
+def is_a_list(table: Table) -> bool:
+    """Whether it says anything of problems or students that is used."""
+    kinds = _by_headers(table)
+    return len(kinds) == 1 and any(_header_for(table, fact, ("own", "listed"), []) for fact in _FACTS[kinds[0]])
+
+
 def _by_headers(table: Table) -> list[str]:
     """A name, a title and a rating are no evidence: people have them, and so have problems."""
     problems, users = candidates(table, "problem"), candidates(table, "user")
@@ -125,7 +131,8 @@ def _by_headers(table: Table) -> list[str]:
         "problems": problems or _header_for(table, "tags", ("own",), []),
         "students": users or _header_for(table, "class", ("own",), []),
     }
-    return [kind for kind, mark in marks.items() if mark]
+    called = [kind for kind in marks if pattern(f"{kind}_file").search(table.file.rpartition(": ")[2])]
+    return [kind for kind, mark in marks.items() if mark] or called
 
 
 def _shares_ids(side: _Side, table: Table) -> bool:

@@ -1,6 +1,6 @@
 """A log with a row for each submission, and what each known judge adds to it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,17 +14,17 @@ from engine.judge.logs.scoreboard import clock_seconds
 from engine.judge.logs.verdicts import TELLING_GAP, finality, verdicts_in
 from engine.ranking.order import forwards
 from engine.tables import Reading, Table
-from engine.tables.columns import id_text, ids, numbers, spread_sample
+from engine.tables.columns import id_text, ids, is_numeric, numbers, spread_sample
 from engine.tables.headers import candidates, find_column
 from engine.tables.roles import event_times, recognise
 from engine.tables.systems import real_records, system_of
 from engine.tables.words import pattern, plain, stock_message, words
-from engine.wording import say, say_count
+from engine.wording import quoted, say, say_count
 
 _MOST_CODES = 15
 _SUMMARIES = {
-    "user": lambda header: say("students in {column}", column=header),
-    "problem": lambda header: say("problems in {column}", column=header),
+    "user": lambda header: say("students in {column}", column=quoted([header])),
+    "problem": lambda header: say("problems in {column}", column=quoted([header])),
 }
 
 
@@ -32,7 +32,7 @@ def read_rows(table: Table, named: Mapping[str, str | None], date_order: str | N
     """`named` has the header that the user gave for each role: None to recognise it, and "" if there is none."""
     system = system_of(table)
     reading = _recognised(table, named, system)
-    users, problems = users_in(table, reading.columns["user"]), problems_in(table, reading.columns["problem"])
+    users, problems = users_in(table, reading.columns["user"]), _problems(table, reading)
     kept = real_records(table, reading)
     times = _times(table, reading, date_order)
     rows = forwards(table, times, reading, order)
@@ -73,6 +73,8 @@ def _recognised(table: Table, named: Mapping[str, str | None], system: Mapping[s
         sure, likeliest = columns_by_content(table, known)
         # Headers that name neither students nor problems may head any kind of table, so there it asks.
         found, likeliest = (found, likeliest | sure) if table.has_header else (found | sure, likeliest)
+    if table.people and table.origin:
+        likeliest["user"] = table.origin
     summaries = {} if table.has_header else _SUMMARIES
     required = ("user", "problem")
     return recognise(table, named, required, prompts=PROMPTS, summaries=summaries, likeliest=likeliest, found=found)
@@ -82,15 +84,28 @@ def _header(table: Table, name: str | None) -> str | None:
     return next((header for header in table.cells if name and header.casefold() == name.casefold()), None)
 
 
-def problems_in(table: Table, header: str) -> pd.Categorical:
-    """A problem's id is as written, unless the judge needs a second column to tell problems apart."""
-    system, column = system_of(table), table.cells[header]
+def _problems(table: Table, reading: Reading) -> pd.Categorical:
+    """A problem's id is as written, unless it takes a second column to tell problems apart."""
+    system, header = system_of(table), reading.columns["problem"]
+    column, prefix = table.cells[header], None
     if plain(header) == plain(system.get("columns", {}).get("problem", "")):
+        prefix = _header(table, system.get("prefix"))
         if suffix := _header(table, system.get("suffix")):
             column = id_text(column) + id_text(table.cells[suffix])
-        if (prefix := _header(table, system.get("prefix"))) and table.cells[prefix].nunique() > 1:
-            column = id_text(table.cells[prefix]).fillna("") + "/" + id_text(column)
+    prefix = prefix or _numbered_within(table, column, reading.columns.values())
+    if prefix and table.cells[prefix].nunique() > 1:
+        column = id_text(table.cells[prefix]).fillna("") + "/" + id_text(column)
+        reading.notes.append(say("Problems are told apart by {columns} together.", columns=quoted([prefix, header])))
     return ids(column.rename(header))
+
+
+def _numbered_within(table: Table, problems: pd.Series, taken: Collection[str]) -> str | None:
+    """The column of judges or contests, if several of them have a problem 1000, or a problem A."""
+    scopes = candidates(table, "problem_judge", taken)[:1]
+    if contests := candidates(table, "problem_set", taken)[:1]:
+        is_a_key = is_numeric(problems) and plain(problems.name).endswith("id")
+        scopes += contests if share_like(problems, "local_problem") > 0.9 and not is_a_key else []
+    return next((scope for scope in scopes if table.cells[scope].groupby(problems).nunique().max() > 1), None)
 
 
 def partial_scores(table: Table, entries: Entries, is_accepted: np.ndarray) -> np.ndarray:

@@ -133,7 +133,7 @@ def _problem_ids(table: Table, headers: list[str], by_contest: bool | np.bool_) 
     if not by_contest:
         return names
     boards = np.tile(table.cells[table.origin], len(headers))
-    return names.mask(names.str.fullmatch(pattern("board_local").pattern), boards + "/" + names)
+    return names.mask(names.str.fullmatch(pattern("local_problem").pattern), boards + "/" + names)
 
 
 def _scored(cells: pd.Series, kinds: pd.Series, columns: np.ndarray) -> pd.Series:

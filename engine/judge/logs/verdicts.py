@@ -85,7 +85,7 @@ def _evident(entries: Entries, known: Mapping[str, bool | None], counts: pd.Seri
         shares = finality(entries).reindex(doubtful.index[doubtful >= doubtful.max() / 10]).fillna(0)
         likeliest = [*chosen, *shares.index[shares > 0.7]] if chosen else [shares.idxmax()]
         message = say(
-            "It is not known whether these mean solved: {verdicts}. Say which do, with the option accepted.",
+            "It is not known whether these mean solved: {verdicts}. Say which do.",
             verdicts=together((question.choices[each] for each in doubtful.index[:30]), ", "),
         )
         raise InputError(message, replace(question, likeliest=likeliest))

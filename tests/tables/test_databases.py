@@ -1,0 +1,124 @@
+"""The tables of a judge or a library, all given at once, whose ids are all numbers from 1."""
+
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine import InputError, judge, library
+from engine.tables import open_table
+from tests.tables.builders import named, xlsx
+
+RANDOM = np.random.default_rng(0)
+PEOPLE, THINGS = RANDOM.integers(1, 21, 200), RANDOM.integers(1, 31, 200)
+DATES = pd.date_range("2031-03-01", periods=200, freq="7h").astype(str)
+IS_SOLVED = RANDOM.random(200) < 0.5
+SOLVES = {(str(person), str(thing)) for person, thing in zip(PEOPLE[IS_SOLVED], THINGS[IS_SOLVED], strict=True)}
+EVENTS, IDS = np.arange(1, 201), np.arange(1, 36)
+TITLES = [f"Tides {number}" for number in IDS]
+LIBRARY = {
+    "loans": pd.DataFrame({"id": EVENTS, "member_id": PEOPLE, "book_id": THINGS, "issue_date": DATES}),
+    "books": pd.DataFrame({"id": IDS, "title": TITLES}),
+    "members": pd.DataFrame({"id": IDS, "department": [f"School {number % 3}" for number in IDS]}),
+}
+
+
+def as_files(tables):
+    return [named(f"{name}.csv", table.to_csv(index=False).encode()) for name, table in tables.items()]
+
+
+def as_workbook(tables):
+    return xlsx({name: [list(table), *table.astype(str).to_numpy().tolist()] for name, table in tables.items()})
+
+
+def solves(log):
+    return set(zip(log.frame["user"], log.frame["problem"], strict=True))
+
+
+def answers(reading):
+    options = {}
+    for question, value, _ in reading.decisions:
+        entry = options
+        for step in question.path[:-1]:
+            entry = entry.setdefault(step, {})
+        entry[question.path[-1]] = value
+    return {option: value for option, value in options.items() if option not in ("sheet", "encoding", "header_row")}
+
+
+@pytest.mark.parametrize("packed", [as_files, as_workbook])
+@pytest.mark.parametrize("order", list(permutations(LIBRARY))[::2])
+def test_lists_among_the_loans_are_further_files(packed, order):
+    files = packed({name: LIBRARY[name] for name in order})
+    loans = library.read_loans(files)
+    assert (loans.frame["title"] == "Tides " + loans.frame["book"]).all()
+    assert loans.frame["department"].tolist() == [f"School {number % 3}" for number in PEOPLE]
+    assert set(loans.never_lent.index) == set(map(str, set(IDS) - set(THINGS)))
+    assert library.read_loans(files, **answers(loans.reading)).frame.equals(loans.frame)
+
+
+def test_a_join_follows_the_column_that_is_named_after_the_other_table():
+    cells = open_table(as_files(LIBRARY)).cells
+    assert (cells["title"] == "Tides " + cells["book_id"]).all()
+
+
+@pytest.mark.parametrize("packed", [as_files, as_workbook])
+def test_lists_among_the_submissions_are_further_files(packed):
+    submissions = {"id": EVENTS, "user_id": PEOPLE, "problem_id": THINGS, "status": np.where(IS_SOLVED, "AC", "WA")}
+    tables = {
+        "users": pd.DataFrame({"id": IDS, "name": [f"Ann {number}" for number in IDS]}),
+        "problems": LIBRARY["books"],
+        "submissions": pd.DataFrame(submissions),
+    }
+    log = judge.read_submissions(packed(tables))
+    assert solves(log) == SOLVES
+    assert (log.problems["title"]["7"], log.students["name"]["35"]) == ("Tides 7", "Ann 35")
+
+
+def test_a_superseded_judging_does_not_count_wherever_it_stands():
+    submissions = pd.DataFrame(
+        {"submitid": EVENTS, "teamid": PEOPLE, "probid": THINGS, "submittime": DATES, "valid": 1}
+    )
+    results = np.where(IS_SOLVED, "correct", "wrong-answer")
+    judgings = pd.DataFrame({"judgingid": EVENTS + 1, "submitid": EVENTS, "result": results, "valid": 1})
+    superseded = judgings[~IS_SOLVED][:9].assign(judgingid=range(300, 309), result="correct", valid=0)
+    files = as_files({"a": pd.concat([judgings, superseded]), "b": submissions})
+    assert solves(judge.read_submissions(files)) == solves(judge.read_submissions(files[::-1])) == SOLVES
+
+
+@pytest.mark.parametrize(
+    ("scope", "header", "problems", "count"),
+    [("contest", "problem", ["A", "B"], 4), ("OJ", "problem", [1000, 1001], 4), ("contest", "problem_id", [1, 2], 2)],
+)
+def test_problems_that_are_numbered_within_a_contest_or_a_judge(scope, header, problems, count):
+    log = pd.DataFrame({"user": "ann", scope: ["x", "x", "y", "y"], header: problems * 2, "verdict": "AC"})
+    assert judge.load_submissions(log)["problem"].nunique() == count
+
+
+def test_a_known_judge_does_not_have_most_submissions_pending():
+    log = {"user_id": PEOPLE, "problem_id": THINGS, "in_date": DATES, "result": np.where(IS_SOLVED, 1, 2 + EVENTS % 3)}
+    with pytest.raises(InputError) as raised:
+        judge.load_submissions(pd.DataFrame(log))
+    assert raised.value.question.option == "accepted"
+
+
+def test_events_show_under_any_header_but_a_status_is_none():
+    loans = pd.DataFrame({"UniqueBorrowerID": PEOPLE, "book": THINGS, "what": "Charge Item Part B"})
+    assert len(library.load_loans(pd.concat([loans, loans.assign(what="Discharge Item")]))) == 200
+    assert len(library.load_loans(loans.assign(what=np.where(IS_SOLVED, "Borrowed", "Returned")))) == 200
+
+
+@pytest.mark.parametrize("packed", [as_files, as_workbook])
+@pytest.mark.parametrize("has_readers", [True, False])
+def test_parts_that_are_called_after_people_are_counted_and_not_named(packed, has_readers):
+    parts = {f"Zq{person}": rows for person, rows in LIBRARY["loans"].drop(columns="id").groupby("member_id")}
+    table = open_table(packed({name: rows.iloc[:, 1 - has_readers :] for name, rows in parts.items()}))
+    reading = library.read_loans(table, reader=None if has_readers else table.origin).reading
+    shared = [each for each in reading.decisions if not each.question.is_private]
+    assert "Zq" not in str([reading.notes, shared, [each.summary for each in reading.decisions]])
+    assert [len(names) for names in reading.people.values()] == [20]
+
+
+def test_a_question_about_the_layout_tells_a_program_where_to_answer():
+    with pytest.raises(InputError, match=r"open_table\(path, header_row=\.\.\.\)"):
+        library.load_loans(named("loans.csv", b"ann,moss\nbob,fern\ncy,tide\ndi,star\n"))
