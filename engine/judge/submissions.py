@@ -118,8 +118,9 @@ def read_submissions(
         is_solve &= ~partial_scores(table, entries, is_solve)
     else:
         _refuse_for_a_scoreboard({"problem": problem, "time": time, "verdict": verdict, "order": order})
-        entries = _complete(scoreboard.read_scoreboard(table, user, problem_columns, date_order))
-        is_solve = verdicts.solved(entries, scoreboard.MEANINGS, accepted, scoreboard.CELLS)
+        entries, meanings = scoreboard.read_scoreboard(table, user, problem_columns, date_order)
+        entries = _complete(entries)
+        is_solve = verdicts.solved(entries, meanings, accepted, scoreboard.CELLS)
     choices = Choices(detail_kinds or {}, detail_columns or {}, join_on)
     known = read_details(table, entries, lists, choices)
     check_files(join_on, entries.reading)

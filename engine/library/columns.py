@@ -105,8 +105,9 @@ def _possible_ids(table: Table) -> list[str]:
 
 
 def _unlike_readers(key: Key) -> tuple[bool, bool, bool]:
-    has_spaces = spread_sample(key.column).astype("str").str.contains(" ").mean() > 0.3
-    return len(key.values) < _FEW_CODES < len(key.column) / 5, key.uniqueness == 1, bool(has_spaces)
+    cells = spread_sample(key.column).astype("str")
+    are_books = (cells.str.contains(" ") | cells.str.fullmatch(pattern("book_cell").pattern)).mean() > 0.3
+    return len(key.values) < _FEW_CODES < len(key.column) / 5, key.uniqueness == 1, bool(are_books)
 
 
 def are_events(cells: pd.Series, name: str) -> pd.Series:

@@ -32,12 +32,14 @@ def read_edges(
     table, reading = _edge_list(files, named, layout, join_on)
     check_files(join_on, reading)
     source, target, sign = (table.cells[reading.columns[role]] for role in ("source", "target", "sign"))
-    nodes = ids(pd.concat([id_text(source), id_text(target)], ignore_index=True).rename(source.name))
+    is_comment = (target.isna() & id_text(source).str.startswith(("#", "%"))).to_numpy()
+    nodes = ids(pd.concat([id_text(source.mask(is_comment)), id_text(target)], ignore_index=True).rename(source.name))
     first, second = nodes.codes.astype(np.int64).reshape(2, -1)
     signs = signs_of(sign, neutral, reading)
 
     kept = np.ones(len(signs), bool)
     for unwanted, reason in (
+        (is_comment, Reason("comment", say("comments"))),
         ((first >= 0) & (second < 0) & np.isnan(signs), Reason("lone-node", say("rows that only name a node"))),
         ((first < 0) | (second < 0), Reason("incomplete", say("rows that lack a node"))),
         (np.abs(signs) != 1, Reason("neutral", say("rows with no sign, or a neutral one"))),

@@ -18,6 +18,7 @@ _SEPARATORS = [",", ";", "\t", "|"]
 _SEPARATOR_LINE = re.compile(rb'"?sep=([,;\t| ])"?[,;\t]*\n', re.IGNORECASE)
 _COMMENTS = re.compile(rb"(?:[ \t]*(?:[#%][^\n]*)?\n)*")
 _QUOTED_CELL = re.compile(r'(?<![^,;\t| \n])"(?:[^"]|"")*+(?:"(?![^,;\t| \n])|\Z)')
+_EDGE = re.compile(r"\d+\s+\d+\s+[-+]?[\d.]+")
 _SAMPLE_LINES = 40
 
 
@@ -67,6 +68,8 @@ def _sample(data: bytes) -> list[str]:
 def _is_spaced(sample: list[str]) -> bool:
     """Edge lists and R's tables have the same few words in every line, with any spaces between them."""
     lines = [line.strip() for line in sample[1:] or sample if not line.startswith(("#", "%"))]
+    if lines and all(map(_EDGE.fullmatch, [sample[0].strip(), *lines])) and any(" " in line for line in lines):
+        return True
     if not lines or any(re.search("[,;|]", line) for line in lines) or all("\t" in line for line in lines):
         return False
     rows = [line.split() for line in lines]

@@ -85,7 +85,7 @@ def _check_required(
     for role, question in questions.items():
         if role not in columns:
             spare = [header for header in table.cells if header not in (*columns.values(), table.origin)]
-            question = replace(question, likeliest=likeliest.get(role) or next(iter(spare), None))
+            question = replace(question, likeliest=likeliest.get(role) or next(iter(spare), table.origin))
             expected = next((kind for kind, entry in KINDS.items() if entry["roles"][0] in questions), None)
             raise refusal(table, expected, _missing(table, question), question)
         if columns[role] in prompts:

@@ -2,11 +2,13 @@
 
 A system in the vocabulary has a `name` and the `headers` that mark it, and may have:
 
+- `any_of`: more headers, of which it has at least one.
 - `columns`: the header of each role.
 - `fits`: tests of a `column`, all of which must hold. Nearly every cell is among `only` or matches `pattern`;
   or a cell is among `some`. With `rows`, a test applies to tables of at least that length.
 - `keep` and `drop`: rules with an `id`, a `reason`, a `column`, and its `values` or a `pattern`.
-  With `when`, a rule applies only if the column holds one of those values.
+  In place of a `column`, `columns` is a pattern for all such headers. With `when`, a rule applies only if the
+  column holds one of those values.
 """
 
 import re
@@ -29,26 +31,32 @@ def system_of(table: Table) -> dict[str, Any]:
     headers = _by_plain_name(table)
     for system in SYSTEMS:
         tests = [(test, headers.get(plain(test["column"]))) for test in system.get("fits", [])]
-        if headers.keys() >= set(map(plain, system["headers"])) and all(
-            _passes(table.cells[header], test) for test, header in tests if header
-        ):
+        if _is_headed_like(system, headers) and all(_passes(table.cells[each], test) for test, each in tests if each):
             return system
     return {}
 
 
+def _is_headed_like(system: Mapping[str, Any], headers: Collection[str]) -> bool:
+    needed, alternatives = system["headers"], system.get("any_of", system["headers"])
+    return all(plain(each) in headers for each in needed) and any(plain(each) in headers for each in alternatives)
+
+
 def real_records(table: Table, reading: Reading) -> np.ndarray:
     """A mask without the rows that the table's system is known to add: test runs, returns and such."""
-    system, headers = system_of(table), _by_plain_name(table)
-    kept = np.ones(len(table.cells), dtype=bool)
+    system, kept = system_of(table), np.ones(len(table.cells), dtype=bool)
     for action in ("keep", "drop"):
         for rule in system.get(action, []):
-            header = headers.get(plain(rule["column"]))
-            if header is None or ("when" in rule and not matches(table.cells[header], rule["when"]).any()):
-                continue
-            listed = _listed(table.cells[header], rule.get("values"), rule.get("pattern"))
-            reason = Reason(rule.get("id", rule["column"]), stock_message(rule["reason"]))
-            kept = reading.exclude(kept, listed if action == "drop" else ~listed, reason)
+            reason = Reason(rule["id"], stock_message(rule["reason"]))
+            for column in _ruled_by(rule, table):
+                listed = _listed(column, rule.get("values"), rule.get("pattern"))
+                kept = reading.exclude(kept, listed if action == "drop" else ~listed, reason)
     return kept
+
+
+def _ruled_by(rule: Mapping[str, Any], table: Table) -> list[pd.Series]:
+    headers = rule.get("columns") or plain(rule["column"])
+    columns = [column for header, column in table.cells.items() if re.fullmatch(headers, plain(header))]
+    return [column for column in columns if "when" not in rule or matches(column, rule["when"]).any()]
 
 
 def matches(column: pd.Series, words: Collection[object]) -> np.ndarray:

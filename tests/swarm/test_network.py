@@ -16,6 +16,7 @@ FORMS = {
     "plus and minus": "from,to,sign\na,b,+\na,c,-\nb,c,−\n",
     "words": "Source;Target;Relation\na;b;friend\nc;a;Enemy\nb;c;enemy\n",
     "ratings with times": "SOURCE,TARGET,RATING,TIME\na,b,10,1\na,c,-3,2\nb,c,-0.5,3\n",
+    "comments between the edges": "a\tb\t1\na\tc\t-1\n#later\nb\tc\t-1\n",
     "no header": "a,b,1\na,c,-1\nb,c,-1\n",
     "unknown headers": "tribe,other,feeling\na,b,1\na,c,-1\nb,c,-1\n",
     "matrix": ",a,b,c\na,0,1,-1\nb,1,0,-1\nc,-1,-1,0\n",
@@ -159,6 +160,14 @@ def test_a_triangle_is_the_whole_network(names, is_upper, diagonal):
     assert np.array_equal(
         [half.sources, half.targets, half.signs], [expected.sources, expected.targets, expected.signs]
     )
+
+
+def test_tabs_and_spaces_may_be_mixed():
+    assert triples(SignedNetwork.from_edges(file("1 2\t1\n1\t3\t-1\n2  3\t-1 \n"))) == [
+        ["1", "2", 1],
+        ["1", "3", -1],
+        ["2", "3", -1],
+    ]
 
 
 def test_signs_of_one_and_zero_are_asked_about():

@@ -102,6 +102,25 @@ def test_a_known_judge_does_not_have_most_submissions_pending():
     assert raised.value.question.option == "accepted"
 
 
+@pytest.mark.parametrize("header", ["x", "CorrectEventually"])
+def test_a_column_that_may_hold_verdicts_is_asked_about(header):
+    log = pd.DataFrame({"user": PEOPLE % 8, "problem": THINGS % 9, "class": PEOPLE % 2, header: IS_SOLVED * 7})
+    with pytest.raises(InputError) as raised:
+        judge.load_submissions(log if header == "x" else log.drop_duplicates(["user", "problem"]))
+    assert (raised.value.question.option, raised.value.question.likeliest) == ("verdict", header)
+
+
+@pytest.mark.parametrize(("totals", "solves"), [([2, 1, 0], 3), ([2, 2, 1], 5)])
+def test_the_totals_of_a_scoreboard_tell_points_from_minutes(totals, solves):
+    board = pd.DataFrame({"Team": ["a", "b", "c"], "Solved": totals, "A": [100, 100, 30], "B": [100, 45, None]})
+    assert len(judge.load_submissions(board)) == solves
+
+
+def test_an_accent_in_a_header_is_not_read_as_chinese():
+    text = "Leser;Verlängerung;Rückgabe\n" + "1;2;3\n" * 500
+    assert list(open_table(named("loans.csv", text.encode("cp1252"))).cells) == ["Leser", "Verlängerung", "Rückgabe"]
+
+
 def test_events_show_under_any_header_but_a_status_is_none():
     loans = pd.DataFrame({"UniqueBorrowerID": PEOPLE, "book": THINGS, "what": "Charge Item Part B"})
     assert len(library.load_loans(pd.concat([loans, loans.assign(what="Discharge Item")]))) == 200

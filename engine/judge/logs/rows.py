@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from engine.errors import InputError, blamed_on
 from engine.judge.logs.contents import columns_by_content, share_like, spare_columns, verdict_column
 from engine.judge.logs.entries import PROMPTS, Entries, users_in
 from engine.judge.logs.scoreboard import clock_seconds
-from engine.judge.logs.verdicts import TELLING_GAP, finality, verdicts_in
+from engine.judge.logs.verdicts import change_between_attempts, some_end_attempts, verdicts_in
 from engine.ranking.order import forwards
 from engine.tables import Reading, Table
 from engine.tables.columns import id_text, ids, is_numeric, numbers, spread_sample
@@ -47,9 +48,7 @@ def read_rows(table: Table, named: Mapping[str, str | None], date_order: str | N
         if "without_verdict" in system:
             raise InputError(stock_message(system["without_verdict"]))
         if header := _hidden_verdicts(table, entries):
-            message = say(
-                "No header names the verdicts, but one column behaves like them. Choose their column, or none."
-            )
+            message = say("No header names the verdicts, but one column may hold them. Choose their column, or none.")
             raise InputError(message, replace(question, likeliest=header))
     reading.decide(question, "", say("every row is a solve"))
     reading.notes.append(say("There is no verdict column, so every row is taken as a solve."))
@@ -143,14 +142,20 @@ def _times(table: Table, reading: Reading, date_order: str | None) -> np.ndarray
 
 
 def _hidden_verdicts(table: Table, entries: Entries) -> str | None:
-    """A column of a few codes, of which some end a student's attempts at a problem and others do not."""
-    for header in spare_columns(table, entries.reading.columns.values()):
-        if 1 < spread_sample(table.cells[header]).nunique() <= _MOST_CODES:
-            coded = entries._replace(verdicts=verdicts_in(table.cells[header]))
-            shares = finality(coded, fewest=int(np.clip(len(entries.rows) / 20, 10, 1_000)))
-            if shares.max() - shares.min() > TELLING_GAP:
-                return header
-    return None
+    """A column of a few codes that behave like verdicts, or else one whose header hints at them."""
+    spare = spare_columns(table, entries.reading.columns.values())
+    codes = {header: spread_sample(table.cells[header]).nunique() for header in spare}
+    coded = {
+        header: entries._replace(verdicts=verdicts_in(table.cells[header]))
+        for header in spare
+        if 1 < codes[header] <= _MOST_CODES and share_like(table.cells[header], "language_cell") < 0.5
+    }
+    suspects = chain(
+        (header for header in coded if some_end_attempts(coded[header])),
+        (header for header in spare if codes[header] > 1 and pattern("verdict_hint").search(plain(header))),
+        (header for header in coded if change_between_attempts(coded[header])),
+    )
+    return next(suspects, None)
 
 
 def _missing_pages(table: Table) -> list[str]:

@@ -27,7 +27,7 @@ CELLS = {
     "zero": say("0"),
     "other": say("anything else"),
 }
-MEANINGS = {"solved": True, "tried": False, "zero": False}
+_MEANINGS = {"solved": True, "tried": False, "zero": False}
 _USUAL_TOP = 100
 
 
@@ -91,14 +91,16 @@ def clock_seconds(cells: pd.Series) -> pd.Series:
     return seconds.where(parts["hours"].notna())
 
 
-def read_scoreboard(table: Table, user: str | None, chosen: Collection[str], date_order: str | None) -> Entries:
-    """Each filled cell is an entry, whose verdict is one of `CELLS`."""
+def read_scoreboard(
+    table: Table, user: str | None, chosen: Collection[str], date_order: str | None
+) -> tuple[Entries, dict[str, bool]]:
+    """Each filled cell is an entry, whose verdict is one of `CELLS`; and which of those are known to be solves."""
     reading = recognise(table, {"user": user}, ("user",), prompts=PROMPTS)
     headers = _chosen_headers(table, chosen, reading)
     cells = pd.concat([text(table.cells[header]) for header in headers], ignore_index=True).rename(headers[0])
     columns, rows = np.divmod(np.arange(len(cells)), len(table.cells))
     kinds = _scored(cells, _kinds(cells), columns)
-    _check_totals(table, np.bincount(rows, kinds == "solved"), reading)
+    meanings = _MEANINGS | _by_totals(table, kinds, rows, reading)
     users = users_in(table, reading.columns["user"])
     contests = _contests(table, users)
     names = _problem_ids(table, headers, contests.any())
@@ -112,7 +114,7 @@ def read_scoreboard(table: Table, user: str | None, chosen: Collection[str], dat
     reading.notes.append(say("The file is a scoreboard, so each filled cell counts as a row."))
     problems = ids(names.where(is_filled).iloc[kept])
     verdicts = pd.Categorical(kinds.iloc[kept])
-    return Entries(users[rows[kept]], problems, stamps[kept], verdicts, np.arange(len(kept)), reading)
+    return Entries(users[rows[kept]], problems, stamps[kept], verdicts, np.arange(len(kept)), reading), meanings
 
 
 def _chosen_headers(table: Table, chosen: Collection[str], reading: Reading) -> list[str]:
@@ -149,18 +151,29 @@ def _scored(cells: pd.Series, kinds: pd.Series, columns: np.ndarray) -> pd.Serie
     return kinds.case_when([(points == 0, "zero"), (points == tops.to_numpy()[columns], "best"), (points > 0, "lower")])
 
 
-def _check_totals(table: Table, solves: np.ndarray, reading: Reading) -> None:
-    for header in table.cells:
-        if solves.any() and pattern("board_solved").fullmatch(plain(header)):
-            stated = numbers(table.cells[header])
-            if differing := int((stated.notna() & (stated != solves)).sum()):
-                note = say_count(
-                    "In {count} row the solves that were read differ from the column {column}.",
-                    "In {count:,} rows the solves that were read differ from the column {column}.",
-                    differing,
-                    column=header,
-                )
-                reading.notes.append(note)
+def _by_totals(table: Table, kinds: pd.Series, rows: np.ndarray, reading: Reading) -> dict[str, bool]:
+    """A column that counts each row's solves tells whether numbers are points or minutes, and checks the reading."""
+    header = next((header for header in table.cells if pattern("board_solved").fullmatch(plain(header))), None)
+    if header is None:
+        return {}
+    stated = numbers(table.cells[header])
+
+    def differing(*solved: str) -> int:
+        return int((stated.notna() & (stated != np.bincount(rows, kinds.isin(["solved", *solved])))).sum())
+
+    if stated.any() and not differing("best"):
+        return {"best": True, "lower": False}
+    if stated.any() and not differing("best", "lower"):
+        return {"best": True, "lower": True}
+    if (kinds == "solved").any() and differing():
+        note = say_count(
+            "In {count} row the solves that were read differ from the column {column}.",
+            "In {count:,} rows the solves that were read differ from the column {column}.",
+            differing(),
+            column=header,
+        )
+        reading.notes.append(note)
+    return {}
 
 
 def _contests(table: Table, users: pd.Categorical) -> np.ndarray:

@@ -15,8 +15,9 @@ from engine.tables.systems import code_word
 from engine.tables.words import pattern, plain, words
 from engine.wording import quoted, say, say_count, together
 
-TELLING_GAP = 0.3
+_TELLING_GAP = 0.3
 """A difference in `finality` that sets the verdict of a solve apart."""
+_FULL_SCORES = ("best", "100", "1")
 _FREQUENT = 0.02
 _SAMPLE = 100_000
 _MOST_CHOICES = 200
@@ -48,7 +49,7 @@ def meanings(entries: Entries, system: Mapping[str, Any]) -> dict[str, bool | No
         shares = finality(entries, fewest=10)
         theirs = shares[[_key(each) in system["accepted"] for each in shares.index]]
         # Another judge may use the same headers, and end its attempts with another code.
-        codes = [] if shares.max() - theirs.max() > TELLING_GAP else system["accepted"]
+        codes = [] if shares.max() - theirs.max() > _TELLING_GAP else system["accepted"]
     return {each: _key(each) in codes if codes and _is_number(each) else meaning(each) for each in found}
 
 
@@ -82,8 +83,7 @@ def _evident(entries: Entries, known: Mapping[str, bool | None], counts: pd.Seri
     unknown = counts[[known.get(each) is None for each in counts.index]]
     doubtful = unknown.drop(_mended(entries, chosen), errors="ignore") if len(unknown) else unknown
     if doubtful.sum() > _FREQUENT * counts[chosen].sum():
-        shares = finality(entries).reindex(doubtful.index[doubtful >= doubtful.max() / 10]).fillna(0)
-        likeliest = [*chosen, *shares.index[shares > 0.7]] if chosen else [shares.idxmax()]
+        likeliest = _likeliest(entries, chosen, doubtful.index[doubtful >= doubtful.max() / 10])
         message = say(
             "It is not known whether these mean solved: {verdicts}. Say which do.",
             verdicts=together((question.choices[each] for each in doubtful.index[:30]), ", "),
@@ -95,6 +95,15 @@ def _evident(entries: Entries, known: Mapping[str, bool | None], counts: pd.Seri
     if len(unknown):
         entries.reading.notes.append(_unknown_note(int(unknown.sum())))
     return chosen
+
+
+def _likeliest(entries: Entries, chosen: list[str], doubtful: pd.Index) -> list[str]:
+    """The verdicts that end a student's attempts. Among those that do about as often, a full score."""
+    shares = finality(entries).reindex(doubtful).fillna(0)
+    if chosen:
+        return [*chosen, *shares.index[shares > 0.7]]
+    close = {_key(each): each for each in shares.index[shares >= shares.max() - _TELLING_GAP / 2]}
+    return [next((close[key] for key in _FULL_SCORES if key in close), shares.idxmax())]
 
 
 def _attempts(entries: Entries) -> pd.DataFrame:
@@ -116,6 +125,18 @@ def finality(entries: Entries, fewest: int = 1) -> pd.Series:
     attempts = _attempts(entries)
     by_verdict = (~attempts["pair"].duplicated(keep="last")).groupby(attempts["verdict"], observed=True)
     return by_verdict.mean()[by_verdict.size() >= fewest]
+
+
+def some_end_attempts(entries: Entries) -> bool:
+    shares = finality(entries, fewest=int(np.clip(len(entries.rows) / 20, 10, 1_000)))
+    return shares.max() - shares.min() > _TELLING_GAP
+
+
+def change_between_attempts(entries: Entries) -> bool:
+    """Whether problems are often tried again, with another verdict. A class or a topic would stay the same."""
+    attempts = _attempts(entries)
+    changes = len(attempts.drop_duplicates()) - attempts["pair"].nunique()
+    return changes > max(5, len(attempts) / 20)
 
 
 def _mended(entries: Entries, accepted: list[str]) -> pd.Index:
