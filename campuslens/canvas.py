@@ -154,7 +154,8 @@ class Canvas(ABC):
     def columns(self, *widths: int) -> Sequence[AbstractContextManager[Any]]:
         return [nullcontext() for _ in widths]
 
-    def scrolling(self, height: int | None) -> AbstractContextManager[Any]:
+    def block(self, height: int | None = None) -> AbstractContextManager[Any]:
+        """A place that can be filled later. With a height, it scrolls."""
         return nullcontext()
 
     def fold(self, label: str, name: str) -> AbstractContextManager[Any]:

@@ -22,6 +22,8 @@ from engine.errors import InputError
 from engine.spec import File, Inputs
 from engine.wording import quoted, say, together
 
+_FILES_IN_VIEW = 6
+
 
 @dataclass(frozen=True)
 class Reception(Generic[OwnStudy]):
@@ -88,10 +90,17 @@ class Reception(Generic[OwnStudy]):
         take = partial(self.workspace.take, place=partial(self.tray.add, further=further))
         kinds = say("Any number of CSV, Excel, JSON or text files.")
         transfer.uploader(slot.label, f"{self._scope} {further}", together([slot.help, kinds]), take, several=True)
-        with st.container(key=f"files {self._scope} {further}", gap=None):
-            for file in self.tray.wanted.further if further else self.tray.wanted.files:
-                if not file.simulated:
-                    self._remove_button(file, "list", type="tertiary")
+        wanted, key = self.tray.wanted, f"files {self._scope} {further}"
+        files = [file for file in (wanted.further if further else wanted.files) if not file.simulated]
+        with st.container(key=key, gap=None, height=200 if len(files) > _FILES_IN_VIEW else "content"):
+            if len(files) > 2:
+                rest = (wanted.files, ()) if further else ((), wanted.further)
+                label = say("Remove all {count}", count=len(files))
+                st.button(
+                    label, f"{key} all", icon=":material/close:", type="tertiary", on_click=self.tray.hold, args=rest
+                )
+            for file in files:
+                self._remove_button(file, "list", type="tertiary")
 
     def _remove_button(self, file: File, place: str, **look: Any) -> None:
         label = markdown(say("Remove {file}", file=file.name))

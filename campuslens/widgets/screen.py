@@ -104,7 +104,7 @@ class Screen(Canvas):
     def columns(self, *widths: int) -> Sequence[AbstractContextManager[Any]]:
         return st.columns(widths)
 
-    def scrolling(self, height: int | None) -> AbstractContextManager[Any]:
+    def block(self, height: int | None = None) -> AbstractContextManager[Any]:
         return st.container(height=height or "content", border=bool(height))
 
     def fold(self, label: str, name: str) -> AbstractContextManager[Any]:

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from campuslens.widgets.text import markdown
 from campuslens.workspace import Upload
@@ -31,7 +32,8 @@ def uploader(label: str, key: str, help: str, take: Callable[[list[Upload]], Non
 
     def picked() -> None:
         uploads = st.session_state[widget] if several else [st.session_state[widget]]
-        if not (uploads := [upload for upload in uploads or () if upload]):
+        # Until a run has ended, the browser goes on reporting a pick whose files have been taken and deleted.
+        if not (uploads := [upload for upload in uploads or () if isinstance(upload, UploadedFile)]):
             return
         st.session_state[picks] = st.session_state.get(picks, 0) + 1
         take([(upload.name, upload.getvalue()) for upload in uploads])

@@ -121,7 +121,7 @@ read, reads = study.open_table, sys.argv[1]
 def slowly(source, **layout):
     if source.name == "large.csv":
         print("read", file=open(reads, "a"), flush=True)
-        time.sleep(6)
+        time.sleep(10)
     return read(source, **layout)
 
 study.open_table = slowly
@@ -130,12 +130,14 @@ cli.main(["run", "app.py", *sys.argv[2:]])
 """
 
 
-def test_leaving_and_coming_back_reads_a_file_once(visit, tmp_path):
+def test_stopping_leaving_and_coming_back_reads_a_file_once(visit, tmp_path):
     with serve([sys.executable, "-c", COUNTING_READS, tmp_path / "reads"]) as slow:
         visitor = visit("swarm", at=slow)
         visitor.pick(written(tmp_path, "large.csv", sample_bytes("two-camps")))
         for _ in range(2):
             expect(visitor.page.get_by_text("Reading “large.csv”")).to_be_visible()
+            visitor.page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
+            visitor.button("Go on").click()
             visitor.page.get_by_role("link", name="Home").click()
             visitor.button("Open Swarm").click()
         expect(visitor.page.get_by_text("nodes form")).to_be_visible()

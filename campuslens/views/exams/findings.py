@@ -74,7 +74,7 @@ def _rates(
 def rules(study: ExamStudy, out: Canvas) -> None:
     analysis = study.analysis()
     table, sentences = analysis.rules, analysis.rule_sentences
-    with out.scrolling(430 if len(table) > 5 else None):
+    with out.block(430 if len(table) > 5 else None):
         for rule in sentences if out.printed else sentences[:_MOST_RULES]:
             out.write(f"{rule.rule}.  {rule.condition}\n{rule.outcome}")
     out.caption(analysis.rules_note)

@@ -52,9 +52,11 @@ def _answer(study: DrawnSwarm, out: Canvas) -> None:
         "A frustrated edge joins enemies in one community, or friends in two. All in one would give {count:,}.",
         count=np.count_nonzero(result.network.signs < 0),
     )
+    answer = out.block()
     with out.part():  # the answer does not wait for its bound
         proof = study.proof.known() or study.quick_bound()
-    out.finding([together([_division(result), _frustration(result, proof)]), meaning])
+    with answer:
+        out.finding([together([_division(result), _frustration(result, proof)]), meaning])
 
 
 def _division(result: Partition) -> str:
