@@ -32,12 +32,14 @@ _MOST_CHOICES, _FEWEST_WHO_CHOSE = 30, 3
 class Factor:
     """How a column is read: as numbers, as numbers in bands, or as `answers`, some of them merged.
 
+    With `cuts`, it keeps the numbers that were cut as `unbanded`, to tell another scale by.
     One made from a `question` with several answers says whether its `choice` is among them.
     """
 
     name: str
     answers: pd.Index | None = None
     cuts: Sequence[float] = ()
+    unbanded: pd.Series | None = None
     merged: Mapping[str, str] = field(default_factory=dict)
     question: str | None = None
     choice: str = ""
@@ -49,7 +51,8 @@ class Factor:
 
     def read(self, cells: pd.Series) -> pd.Series:
         if self.answers is not None:
-            codes, names = pd.factorize(pd.Index(self.answers.to_series().replace(dict(self.merged))))
+            renamed = self.answers.map(lambda each: self.merged.get(each, each)) if self.merged else self.answers
+            codes, names = renamed.factorize()
             places = self._ticks(cells) if self.question else places_among(cells, self.answers)
             return pd.Series(pd.Categorical.from_codes(np.append(codes, -1)[places], names), cells.index)
         values = numbers(cells)
@@ -73,7 +76,7 @@ class Factor:
                 high=number_text(values.max()),
             )
             raise InputError(message)
-        return replace(self, cuts=sorted({round(float(cut), 6) for cut in cuts}))
+        return replace(self, cuts=sorted({round(float(cut), 6) for cut in cuts}), unbanded=values)
 
     def merging(self, merged: Mapping[str, str]) -> "Factor":
         column = quoted([self.name])
@@ -108,8 +111,9 @@ def factors_for(name: str, cells: pd.Series, as_category: bool | None) -> list[F
     if as_category is False or (as_category is None and _holds_amounts(name, cells)):
         return [Factor(name)]
     given = sorted_answers(cells)
-    for separator in _SEPARATORS if as_category is None else ():
-        if choices := _choices(given, separator):
+    written = "".join(given.cat.categories.tolist()) if as_category is None else ""
+    for separator in _SEPARATORS:
+        if separator in written and (choices := _choices(given, separator)):
             return [
                 Factor(f"{name}: {choice}", _TICKS, question=name, choice=choice, separator=separator)
                 for choice in choices
@@ -120,6 +124,8 @@ def factors_for(name: str, cells: pd.Series, as_category: bool | None) -> list[F
 def _holds_amounts(name: str, cells: pd.Series) -> bool:
     if (values := amounts(cells, share=0.6)) is None:
         return False
+    if not values.hasnans and (values.to_numpy() % 1).any():
+        return True
     counts = values.value_counts()
     if values.hasnans and len(words := present(cells[values.isna()])):
         # "absent" among marks is a blank, but "3+" or "none" on a short scale is an answer.
@@ -149,8 +155,6 @@ def _are_scattered(name: str, counts: pd.Series) -> bool:
 
 def _choices(given: pd.Series, separator: str) -> list[str]:
     """The choices of a question with several answers: a few, which recur in different company."""
-    if not given.cat.categories.str.contains(separator, regex=False).any():
-        return []
     counts = given.value_counts()
     mixes = [_choices_in(answer, separator) for answer in counts.index]
     company = Counter(choice for mix in mixes for choice in mix)

@@ -8,10 +8,11 @@ import pandas as pd
 
 from engine.errors import InputError, blamed_on
 from engine.exams.coding import Factor
+from engine.exams.gradebook.attempts import one_attempt_each
 from engine.exams.gradebook.marks import FAIL, PASS
 from engine.exams.gradebook.people import people_of
 from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
-from engine.exams.gradebook.rows import choose_course, headline, in_one_course, one_attempt_each
+from engine.exams.gradebook.rows import choose_course, headline, in_one_course
 from engine.exams.gradebook.survey import Join
 from engine.exams.gradebook.target import choose_result, with_overrides
 from engine.exams.outcome import Grading, Outcome, outcome_of
@@ -58,6 +59,23 @@ class Cohort:
     @property
     def results(self) -> pd.Series:
         return self.outcome.results
+
+    @cached_property
+    def known_early(self) -> pd.DataFrame:
+        """The factors and the parts: all that may be known of a student who has no result yet."""
+        return self.values.assign(**{name: part.array for name, part in self.parts.items()})
+
+    def reader(self, name: str) -> Factor:
+        """How a factor or a part was read."""
+        values = self.known_early[name]
+        return self.factors.get(name) or Factor(name, values.cat.categories if values.dtype == "category" else None)
+
+    def past_amounts(self, name: str) -> pd.Series | None:
+        """The numbers of a factor or a part, before any bands; None if it holds answers."""
+        factor = self.reader(name)
+        if factor.answers is not None:
+            return None
+        return factor.unbanded if factor.cuts else self.known_early[name]
 
     @cached_property
     def people(self) -> np.ndarray:
@@ -108,10 +126,10 @@ def prepare(
     with blamed_on("target"):
         target = find_column(table, target) if target else None
     roll = call_roll(table, student, target, reading)
-    column = choose_result(roll.table, roll.identity, target, pass_mark is not None, reading)
+    column = choose_result(roll, target, pass_mark is not None, reading)
     roll = roll.having(with_overrides(roll.cells, column, choices.drop, reading))
     course = choose_course(roll.cells, roll.identity, course, reading)
-    roll = _rows_that_count(roll, column, course, attempt, bool(lower_is_better), reading)
+    roll = _rows_that_count(roll, column, course, attempt, lower_is_better, reading)
 
     are_codes = {plain(name): is_category for name, is_category in choices.categories.items()}.get(plain(column))
     own = roll.cells.drop(columns=list(roll.outside))
@@ -133,13 +151,11 @@ def _listed(names: Collection[str]) -> Collection[str]:
 
 
 def _rows_that_count(
-    roll: Roll, column: str, course: str, attempt: str | None, downwards: bool, reading: Reading
+    roll: Roll, column: str, course: str, attempt: str | None, downwards: bool | None, reading: Reading
 ) -> Roll:
-    cells = one_attempt_each(roll.cells, roll.identity, column, attempt, downwards, reading)
-    if not course:
-        return roll.having(cells)
-    cells, others = in_one_course(cells, roll.identity, column, course, reading)
-    return replace(roll.having(cells), outside=frozenset(others))
+    cells, identity = one_attempt_each(roll.cells, roll.identity, column, attempt, downwards, reading)
+    cells, others = in_one_course(cells, identity, column, course, reading) if course else (cells, [])
+    return replace(roll.having(cells), identity=identity, outside=frozenset(others))
 
 
 def _with_results(roll: Roll, outcome: Outcome, reading: Reading) -> np.ndarray:

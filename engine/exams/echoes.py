@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from engine.exams.coding import ENOUGH_TO_JUDGE
-from engine.exams.forms import RANK, RESTATES, are_bands, forms_of_result
+from engine.exams.forms import RANK, RESTATES, forms_of_result
 from engine.exams.gradebook.claims import SHORT_SCALE, claim_of
 from engine.exams.gradebook.headers import says, unadorned
-from engine.exams.gradebook.marks import agreement
+from engine.exams.gradebook.marks import agreement, are_bands
 from engine.exams.gradebook.sums import Sums
 from engine.exams.outcome import Outcome
 from engine.tables import Reason
@@ -42,7 +42,7 @@ def echoes(
     own = values[[name for name in values if name not in outside and name != whole and forms.get(name) != RANK]]
     parts += _parts_by_name(own, whole or outcome.column, amounts.get(whole), adds_up=bool(parts))
     leaves = [name for name in values if name in parts and not _is_subtotal(name, sums, few=len(parts) < 12)]
-    twins = _twins(leaves, amounts)
+    twins = _twins(leaves, amounts) + _answers_marked(leaves, values)
     found = _totals(amounts, sums, parts, whole) | dict.fromkeys([*parts, *twins], _SUBTOTAL) | forms
     found |= {name: PART for name in leaves if name not in twins}
     return {name: found[name] for name in values if name in found}
@@ -60,6 +60,11 @@ def _twins(parts: list[str], amounts: pd.DataFrame) -> list[str]:
         if (first in parts or second in parts) and agreement(amounts[first], amounts[second]) > 0.9999:
             twins.append(second if first in parts else first)
     return twins
+
+
+def _answers_marked(parts: list[str], values: pd.DataFrame) -> list[str]:
+    """A quiz may give the answer to each question beside its "Points - question"."""
+    return [question for part in parts if (question := part.partition(" - ")[2]) in values]
 
 
 def _totals(amounts: pd.DataFrame, sums: Sums, parts: list[str], whole: str | None) -> dict[str, Reason]:

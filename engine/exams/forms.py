@@ -6,7 +6,7 @@ import pandas as pd
 from engine.exams.coding import ENOUGH_TO_JUDGE
 from engine.exams.gradebook.claims import SHORT_SCALE, Claim, claim_of
 from engine.exams.gradebook.headers import says, unadorned
-from engine.exams.gradebook.marks import agreement
+from engine.exams.gradebook.marks import agreement, are_bands
 from engine.exams.outcome import Outcome
 from engine.tables import Reason
 from engine.wording import say
@@ -30,7 +30,8 @@ def _form_of_result(name: str, column: pd.Series, outcome: Outcome, classes: pd.
     results = outcome.results.cat.codes.to_numpy()
     # Only those who failed have a mark for the resit, though not all of them sit it.
     astray = 0.4 if says(name, "derived") else 0.0
-    if len(known) >= ENOUGH_TO_JUDGE and not known.all() and _same_groups(known.astype(int), results, astray):
+    could_tell = len(known) >= ENOUGH_TO_JUDGE and not known.all() and np.ptp(results)
+    if could_tell and _same_groups(known.astype(int), results, astray):
         return _BLANKS
     values = (column.to_numpy() if is_amount else column.cat.codes.to_numpy())[known]
     is_named = is_current and (says(name, "verdict", "derived") or claim_of(name) >= Claim.THE_MARK)
@@ -38,7 +39,7 @@ def _form_of_result(name: str, column: pd.Series, outcome: Outcome, classes: pd.
     is_enough = is_named or len(values) >= ENOUGH_TO_JUDGE
     if is_amount and outcome.scores is not None and _follows(name, column, outcome.scores, classes, is_enough):
         return RESTATES
-    if not is_enough or not np.ptp(results[known]):
+    if not is_enough:
         return None
     if is_amount and _is_source(name, column, outcome):
         return RESTATES
@@ -48,7 +49,8 @@ def _form_of_result(name: str, column: pd.Series, outcome: Outcome, classes: pd.
     if outcome.scores is not None and _grades(levels, outcome.scores.to_numpy()[known], is_named):
         return RESTATES
     # A flag may disagree for a few students, as after a resit.
-    restates = _same_groups(levels, results[known], 0.1 if is_named else 0.03, one_way=is_named)
+    astray = 0.1 if is_named else 0.03
+    restates = np.ptp(results[known]) and _same_groups(levels, results[known], astray, one_way=is_named)
     return RESTATES if restates else None
 
 
@@ -68,18 +70,23 @@ def _is_source(name: str, marks: pd.Series, outcome: Outcome) -> bool:
     """Whether these are the marks from which a result in words, or in a few grades, was made."""
     if outcome.scores is None:
         grades = outcome.results.cat.codes.to_numpy()
-    elif says(outcome.column, "either_way") and outcome.scores.nunique() <= SHORT_SCALE:
+    elif says(outcome.column, "either_way") and outcome.scores.nunique() <= _most_grades(outcome.scores):
         grades = pd.factorize(outcome.scores)[0]
     else:
         return False
     known = marks.notna().to_numpy() & (grades >= 0)
     grades, amounts, claim = grades[known], marks.to_numpy()[known], claim_of(name)
-    if not claim or len(grades) < 2:
+    if not claim or len(grades) < 2 or not np.ptp(grades):
         return False
     # A verdict may rest on attendance or a resit too, so the course's own mark need not settle it.
     is_own = claim >= Claim.THE_MARK and not says(name, "average")
     is_final = claim >= Claim.THE_MARK or says(name, "grade_points")
     return are_bands(grades, amounts) or (is_final and _explained(grades, amounts) > (0.1 if is_own else 0.6))
+
+
+def _most_grades(scores: pd.Series) -> int:
+    """A scale that ends at 6 may have grades between the whole numbers, such as 1.3 and 1.7."""
+    return 2 * SHORT_SCALE if scores.max() <= 6 else SHORT_SCALE
 
 
 def _grades(levels: np.ndarray, scores: np.ndarray, is_named: bool) -> bool:
@@ -103,9 +110,3 @@ def _same_groups(levels: np.ndarray, results: np.ndarray, astray: float, one_way
     in_place = table.max(axis=1).sum() if one_way else min(table.max(axis=0).sum(), table.max(axis=1).sum())
     totals = table.sum(axis=0)
     return bool(len(levels) - in_place <= astray * totals[totals > 0].min())
-
-
-def are_bands(labels: np.ndarray, amounts: np.ndarray) -> bool:
-    """Whether each label has a range of amounts to itself."""
-    ranges = pd.Series(amounts).groupby(labels).agg(["min", "max"]).sort_values("min").to_numpy()
-    return bool((ranges[:-1, 1] < ranges[1:, 0]).all())

@@ -1,8 +1,6 @@
 """Who passed: by a pass mark, or by results in words."""
 
 from collections.abc import Collection
-from math import isfinite
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -10,23 +8,12 @@ import pandas as pd
 
 from engine import limits
 from engine.errors import InputError, Question, blamed_on
-from engine.exams.coding import number_text
-from engine.exams.gradebook.marks import (
-    FAIL,
-    PASS,
-    are_letters,
-    failed_by_word,
-    failing_words,
-    is_flag,
-    marks_in,
-    result_words,
-    stated_maxima,
-)
-from engine.exams.gradebook.scale import direction_question, guess_scale, runs_downwards, usual_pass_mark
-from engine.exams.gradebook.verdicts import gap_between, verdicts, worrying_words
+from engine.exams.gradebook.marks import FAIL, PASS, are_letters, failing_words, is_flag, marks_in, result_words
+from engine.exams.gradebook.passing import graded
+from engine.exams.gradebook.verdicts import all_pass, is_good, worrying_words
 from engine.tables import Reading
 from engine.tables.columns import places_among
-from engine.wording import quoted, say, say_count
+from engine.wording import quoted, say
 
 _A_FEW = 3
 
@@ -76,106 +63,10 @@ def outcome_of(cells: pd.DataFrame, column: str, grading: Grading, reading: Read
 
 
 def _from_marks(cells: pd.DataFrame, column: str, scores: pd.Series, grading: Grading, reading: Reading) -> Outcome:
-    by_word = failed_by_word(result_words(cells[column][scores.isna()])).reindex(scores.index)
-    scores, out_of = _on_one_scale(cells, column, scores, reading)
-    said = verdicts(cells.drop(columns=column)) if grading.pass_mark is None or grading.lower_is_better is None else []
-    gap = next(filter(None, (gap_between(scores, each) for each in said if each.is_named or len(scores) >= 20)), None)
-    downwards = grading.lower_is_better
-    if downwards is None:
-        downwards = gap.lower_is_better if gap else runs_downwards(cells, column, scores)
-
-    guess, is_known = (out_of, True) if out_of else guess_scale(cells, column, scores)
-    usual = usual_pass_mark(column, guess) if not downwards else float(scores.quantile(0.75, "lower"))
-    out_of = guess if is_known and not downwards else out_of
-    pass_mark = grading.pass_mark
-    if pass_mark is None and gap and gap.lower_is_better == downwards:
-        pass_mark = usual if is_known and not downwards and gap.holds(usual) else gap.roundest
-    elif pass_mark is None and is_known and not downwards:
-        pass_mark = usual
-
-    question = _pass_mark_question(scores, usual, downwards)
-    with blamed_on(*(() if grading.pass_mark is None else ("pass_mark",))):
-        failed = _failed(scores, by_word, pass_mark, downwards, question)
-    assert pass_mark is not None
-    mark = number_text(pass_mark)
-    if downwards:
-        summary = say("pass at {mark} or less", mark=mark)
-    elif out_of in (None, 100):
-        summary = say("pass at {mark}", mark=mark)
-    else:
-        summary = say("pass at {mark} of {most}", mark=mark, most=number_text(out_of))
-    reading.decide(question, float(pass_mark), summary)
-    reading.decide(direction_question(), bool(downwards))
-    for verdict in [each for each in said if each.is_named and each.worrying][:1]:
-        if differ := int((abs(verdict.failed - failed) == 1).sum()):
-            reading.notes.append(_disagreement(verdict.column, differ))
-    return Outcome(column, _pass_or_fail(failed), (FAIL,), scores, float(pass_mark), out_of, bool(downwards))
-
-
-def _on_one_scale(
-    cells: pd.DataFrame, column: str, scores: pd.Series, reading: Reading
-) -> tuple[pd.Series, float | None]:
-    maxima = stated_maxima(cells, column, scores)
-    if maxima is None or maxima.nunique() == 1:
-        return scores, None if maxima is None else float(maxima.max())
-    reading.notes.append(say("The marks are out of different amounts, so they are taken as percentages."))
-    return (100 * scores / maxima).round(9), 100.0
-
-
-def _pass_mark_question(scores: pd.Series, usual: float, downwards: bool) -> Question:
-    """It offers the usual pass mark and the quartiles, as far as they divide the class."""
-
-    def share_failing(mark: float) -> float:
-        return float((scores > mark if downwards else scores < mark).sum() / scores.count())
-
-    marks = [usual, *(float(f"{each:.2g}") for each in scores.quantile([0.25, 0.5, 0.75], "higher"))]
-    best = float(scores.min() if downwards else scores.max())
-    marks = [mark for mark in marks if 0 < share_failing(mark) < 1] or [best]
-    likeliest = next((mark for mark in marks if share_failing(mark) < 0.7), marks[0])
-    choices = {mark: number_text(mark) for mark in sorted(marks)}
-    return Question("pass_mark", say("Pass mark"), choices, likeliest=likeliest, any_number=True)
-
-
-def _failed(
-    scores: pd.Series, by_word: pd.Series, pass_mark: float | None, downwards: bool, question: Question
-) -> pd.Series:
-    """1 for each student who failed and 0 for each who passed. There must be some of both."""
-    marks = {"column": quoted([scores.name]), "low": number_text(scores.min()), "high": number_text(scores.max())}
-    if scores.nunique() < 2 and not (by_word == 1).any():
-        raise _all_alike(str(scores.name))
-    if pass_mark is None:
-        message = say("The marks in {column} run from {low} to {high}. Give the pass mark.", **marks)
-        raise InputError(message, question)
-    if not isinstance(pass_mark, Real) or not isfinite(pass_mark):
-        raise InputError(say("The pass mark must be a number."), question)
-    line = round(pass_mark, 9)
-    failed = (scores > line if downwards else scores < line).astype(float).where(scores.notna(), by_word)
-    if failed.min() == 1:
-        message = say(
-            "The marks in {column} run from {low} to {high}, so with a pass mark of {mark} nobody passes. "
-            "Set a pass mark inside that range, or choose another column.",
-            mark=number_text(pass_mark),
-            **marks,
-        )
-        raise InputError(message, question)
-    if failed.max() == 0:
-        message = say(
-            "The marks in {column} run from {low} to {high}, so with a pass mark of {mark} everybody passes. "
-            "Set a mark inside that range to see what goes with doing well, or choose another column.",
-            mark=number_text(pass_mark),
-            **marks,
-        )
-        raise InputError(message, question)
-    return failed
-
-
-def _disagreement(column: str, rows: int) -> str:
-    return say_count(
-        "{column} disagrees with the pass mark in {count} row. To go by it, choose it as the result.",
-        "{column} disagrees with the pass mark in {count:,} rows. To go by it, choose it as the result.",
-        rows,
-        column=quoted([column]),
-    )
+    if scores.nunique() < 2 and result_words(cells[column]).nunique() < 2:
+        raise _all_alike(column)
+    scores, failed, *rule = graded(cells, column, scores, grading.pass_mark, grading.lower_is_better, reading)
+    return Outcome(column, _pass_or_fail(failed), (FAIL,), scores, *rule)
 
 
 def _pass_or_fail(failed: pd.Series) -> pd.Series:
@@ -197,32 +88,41 @@ def _from_words(cells: pd.Series, column: str, concern: str | Collection[str] | 
     found = results.cat.categories
     if len(found) > limits.OUTCOMES.most:
         raise limits.OUTCOMES.error()
-    if len(found) < 2:
+    everybody_passed = all_pass(found, column)
+    if len(found) < 2 and not everybody_passed:
         raise _all_alike(column)
-    failing = failing_words(found, column)
-    likeliest = [found[-1] if are_letters(found) else results.value_counts(sort=False).idxmin()]
-    question = Question(
-        "concern", say("Results of concern"), {word: word for word in found}, several=True, likeliest=likeliest
-    )
-    if concern is None:
-        concerns = worrying_words(found, column) or _stands_out(results, column, question)
-    else:
+    failing = [] if everybody_passed else failing_words(found, column) or None
+    choices = {word: word for word in found}
+    question = Question("concern", say("Results of concern"), choices, several=True, likeliest=[_worst(results)])
+    if concern is not None:
         with blamed_on("concern"):
             concerns = _named_results([concern] if isinstance(concern, str) else list(concern), found, failing)
+    else:
+        concerns = [] if everybody_passed else worrying_words(found, column) or _stands_out(results, column, question)
     if len(concerns) == len(found):
         message = say("Not every result in {column} can be of concern. Choose some of them.", column=quoted([column]))
         raise InputError(message, question, () if concern is None else ("concern",))
     if concerns == failing:
-        reading.decide(question, concerns, say("fail with {results}", results=quoted(concerns, most=3)))
+        summary = say("fail with {results}", results=quoted(concerns, most=3)) if concerns else say("no result fails")
+        reading.decide(question, concerns, summary)
         return Outcome(column, _pass_or_fail(results.isin(failing).astype(float).where(results.notna())), (FAIL,))
     reading.decide(question, concerns, say("watching for {results}", results=quoted(concerns, most=3)))
     return Outcome(column, results, tuple(concerns))
 
 
+def _worst(results: pd.Series) -> str:
+    """A guess: the last letter, or else the rarest word that is not known to be good."""
+    if are_letters(results.cat.categories):
+        return str(results.cat.categories[-1])
+    counts = results.value_counts(sort=False)
+    return str(min(counts.index, key=lambda word: (is_good(word), counts[word])))
+
+
 def _stands_out(results: pd.Series, column: str, question: Question) -> list[str]:
     """Of unknown results, one that hardly anybody has is only counted. No finding rests on it, so none is asked."""
     counts = results.value_counts(sort=False)
-    if counts.min() < _A_FEW <= counts.nsmallest(2).iloc[-1] and min(map(len, counts.index)) > 2:
+    are_unknown = all(len(word) > 2 and not is_good(word) for word in counts.index)
+    if are_unknown and counts.min() < _A_FEW <= counts.nsmallest(2).iloc[-1]:
         return [counts.idxmin()]
     message = say("It is not clear which results in {column} are of concern. Choose them.", column=quoted([column]))
     raise InputError(message, question)
@@ -234,7 +134,7 @@ def _named_results(names: list[str], found: pd.Index, failing: list[str] | None)
     for name, place in zip(names, places_among(pd.Series(names, dtype=object), found), strict=True):
         if place >= 0:
             meant.add(found[place])
-        elif failing and name in (PASS, FAIL):
+        elif failing is not None and name in (PASS, FAIL):
             meant |= {word for word in found if (word in failing) == (name == FAIL)}
         else:
             message = say(
@@ -243,6 +143,6 @@ def _named_results(names: list[str], found: pd.Index, failing: list[str] | None)
                 results=quoted(found),
             )
             raise InputError(message)
-    if not meant:
+    if not meant and failing != []:
         raise InputError(say("Choose at least one result of concern."))
     return [word for word in found if word in meant]

@@ -71,8 +71,7 @@ def _usable(study: "Analysis", term: Term, known: pd.DataFrame) -> pd.Index:
 
 def _learnt_from(study: "Analysis", names: pd.Index, progress: Progress) -> "Analysis":
     """The study again, on these columns alone. Parts of the result explain nothing, but they do give warning."""
-    cohort = study.cohort
-    past = cohort.values.assign(**{name: part.array for name, part in cohort.parts.items()})
+    cohort, past = study.cohort, study.cohort.known_early
     kept = past.loc[:, past.columns.isin(names)]
     return study.of(replace(cohort, values=kept, parts=kept[[]]), study.settings, progress)
 
@@ -80,18 +79,19 @@ def _learnt_from(study: "Analysis", names: pd.Index, progress: Progress) -> "Ana
 def _by_rule(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
     outline, attributes = study.outline, study.trainer.attributes
     values = attributes.encode(known.reindex(columns=attributes.names))
-    reached = stops(outline.nodes, values)
+    reached, by_name = stops(outline.nodes, values), dict(zip(attributes.names, values, strict=True))
     rules = outline.rule_at[reached]
     judged: list[tuple] = []
     places = np.full(len(rules), -1)
     for rule, rows in known.groupby(rules).indices.items():
         if rule:
-            leaf, theirs = outline.leaves[rule - 1], dict(zip(attributes.names, values[:, rows], strict=True))
+            leaf = outline.leaves[rule - 1]
+            theirs = {name: by_name[name][rows] for name in leaf.conditions}
             places[rows] = len(judged)
             judged.append((leaf.risk, study.verdict(leaf), leaf.prediction, rule, _wording(leaf, theirs)))
     # A leaf is no rule when no past student gave the answer that leads to it.
     asking = np.where(outline.nodes.attribute[reached] == LEAF, parents(outline.nodes)[reached], reached)
-    needed = pd.Series(np.array(attributes.names)[outline.nodes.attribute[asking]], dtype="str")
+    needed = pd.Series(pd.array(attributes.names, "str").take(outline.nodes.attribute[asking]))
     return _judgements(judged, places).assign(needs=needed.where(rules == 0))
 
 
@@ -131,12 +131,18 @@ def _counts(study: "Analysis", table: pd.DataFrame) -> list[str | None]:
     apart = [unjudged, _why_unjudged(table)] if judged < students else []
     if not study.has_finding:
         return [
-            say("Nobody is flagged, because past students show no pattern that can be relied on."),
+            _why_unflagged(study),
             *apart,
             say("Risk is the same for all: the rate of the whole past class."),
         ]
     bar = say("A student is flagged when it is above the class's {rate}.", rate=percent(study.outline.everybody.risk))
     return [_may_need_help(people[table["flagged"]].nunique(), judged, students), *apart, study.phrases.risk(), bar]
+
+
+def _why_unflagged(study: "Analysis") -> str:
+    if not study.records.concerned.any():
+        return say("Nobody is flagged, because no past student failed.")
+    return say("Nobody is flagged, because past students show no pattern that can be relied on.")
 
 
 def _may_need_help(flagged: int, judged: int, students: int) -> str:

@@ -6,10 +6,9 @@ from difflib import SequenceMatcher
 import pandas as pd
 
 from engine.errors import InputError, Question
-from engine.exams.coding import Factor
 from engine.exams.cohort import Cohort
 from engine.exams.term import Term
-from engine.tables.columns import present
+from engine.tables.columns import numbers, present
 from engine.wording import quoted, say
 
 _LEAST_FIT = 0.7
@@ -18,7 +17,7 @@ _LEAST_FIT = 0.7
 def settle_columns(cohort: Cohort, term: Term, lacking: Collection[str], given: Mapping[str, str]) -> None:
     """Ask about the first lacking column that a spare one could be, and bring past answers into the summary."""
     for name in lacking:
-        column = cohort.factors[name].column if name in cohort.factors else name
+        column = cohort.reader(name).column
         if name in term.empty or name in given or column in given:
             continue
         if fitting := [str(header) for header, cells in term.spare.items() if _could_be(cohort, name, cells)]:
@@ -45,10 +44,8 @@ def _unsure(name: str, headers: list[str]) -> InputError:
 
 def _could_be(cohort: Cohort, name: str, cells: pd.Series) -> bool:
     """Whether most cells are past answers, or numbers in or near the past range."""
-    past = cohort.values[name] if name in cohort.values else cohort.parts[name]
-    factor = cohort.factors.get(name) or Factor(name, past.cat.categories if past.dtype == "category" else None)
-    values = factor.read(present(cells))
-    if past.dtype == "category":
-        return bool(values.notna().mean() >= _LEAST_FIT)
+    if (past := cohort.past_amounts(name)) is None:
+        return bool(cohort.reader(name).read(present(cells)).notna().mean() >= _LEAST_FIT)
+    values = numbers(present(cells))
     slack = (past.max() - past.min()) / 4
     return bool(values.between(past.min() - slack, past.max() + slack).mean() >= _LEAST_FIT)

@@ -10,6 +10,7 @@ from engine.errors import InputError, blamed_on
 from engine.exams.coding import ENOUGH_TO_JUDGE, MOST_ANSWERS, Factor, factors_for
 from engine.exams.echoes import PART, echoes
 from engine.exams.gradebook.headers import says
+from engine.exams.gradebook.marks import has_digits
 from engine.exams.gradebook.people import holds_ids, names_people
 from engine.exams.gradebook.roll import Roll
 from engine.exams.outcome import Outcome
@@ -50,11 +51,11 @@ class Screened(NamedTuple):
 def screen(roll: Roll, outcome: Outcome, people: np.ndarray, choices: Choices, reading: Reading) -> Screened:
     table = roll.table
     factors = _factors(roll, outcome.column, choices)
-    values = pd.DataFrame(
-        {name: each.read(table.cells[each.column]) for name, each in factors.items()}, table.cells.index
-    )
-    reasons = {
-        name: reason for name, factor in factors.items() if (reason := _unusable(factor, values[name], roll, people))
+    personal = {header: _NAME if header in roll.identity.names else _STUDENT for header in roll.identity.personal}
+    read = {name: each.read(table.cells[each.column]) for name, each in factors.items() if name not in personal}
+    values = pd.DataFrame(read, table.cells.index)
+    reasons = personal | {
+        name: reason for name, each in read.items() if (reason := _unusable(factors[name], each, roll, people))
     }
     # A mark that is the same for everybody may still be needed to make the others add up.
     steady = [name for name, reason in reasons.items() if reason == _CONSTANT and values[name].dtype != "category"]
@@ -73,7 +74,9 @@ def screen(roll: Roll, outcome: Outcome, people: np.ndarray, choices: Choices, r
 
 def _factors(roll: Roll, result: str, choices: Choices) -> dict[str, Factor]:
     table, group = roll.table, roll.identity.group
-    found = {group: factors_for(group, table.cells[group], True)} if group else {}
+    found = {header: [Factor(header)] for header in roll.identity.personal}
+    if group:
+        found[group] = factors_for(group, table.cells[group], True)
     for name, is_category in choices.categories.items():
         with blamed_on("categories", name):
             header = find_column(table, name)
@@ -89,8 +92,6 @@ def _unusable(factor: Factor, values: pd.Series, roll: Roll, people: np.ndarray)
     """Why a column can be no factor, whatever the result."""
     header, distinct = factor.column, values.nunique()
     cells, is_amount = roll.table.cells[header], factor.answers is None
-    if header in roll.identity.personal:
-        return _NAME if header in roll.identity.names else _STUDENT
     if distinct < 2:
         return _CONSTANT if distinct else _EMPTY
     if header in roll.added:
@@ -115,20 +116,23 @@ def _unusable(factor: Factor, values: pd.Series, roll: Roll, people: np.ndarray)
 def _is_a_time(header: str, cells: pd.Series, values: pd.Series) -> bool:
     if values.dtype != "category":
         return says(header, "timestamp") and times(values).dtype.kind == "M"
-    return dates_like(cells) or all(map(pattern("duration").fullmatch, values.cat.categories))
+    answers = values.cat.categories.tolist()
+    return has_digits(answers) and (dates_like(cells) or all(map(pattern("duration").fullmatch, answers)))
 
 
 def _tells_apart(values: pd.Series, people: np.ndarray, share: float) -> bool:
     """Whether this share of the students have a value to themselves, however many rows each has."""
     codes, distinct = pd.factorize(values)
-    pairs = pd.unique((people * len(distinct) + codes)[codes >= 0])
-    return len(distinct) > 3 and len(distinct) > share * len(pairs)
+    fewest_students = np.count_nonzero(codes >= 0) / np.bincount(people).max()
+    if len(distinct) <= max(3, share * fewest_students):
+        return False
+    return len(distinct) > share * len(pd.unique((people * len(distinct) + codes)[codes >= 0]))
 
 
 def _numbers_people(header: str, cells: pd.Series, values: pd.Series, people: np.ndarray) -> bool:
-    if says(header, "row_number") or names_things(header) or is_coded(pd.Series(cells.unique())):
+    if says(header, "row_number") or names_things(header) or is_coded(cells):
         return _tells_apart(values, people, 0.2)
-    if (values.dropna() % 1 != 0).any() or says(header, "rank"):
+    if (values.to_numpy() % 1 > 0).any() or says(header, "rank"):
         return False
     # So many amounts in so narrow a range would not all differ.
     distinct, span = values.nunique(), values.max() - values.min() + 1

@@ -25,10 +25,23 @@ class RuleSentence(NamedTuple):
 
 def finding(study: "Analysis") -> str:
     concerned = study.records.concerned
+    if not concerned.any():
+        return _all_passed(study)
     overall = study.phrases.tally(int(concerned.sum()), len(concerned))
-    people = say_count("They are of {count} student.", "They are of {count:,} students.", study.students)
+    people = say_count(
+        "The results are from {count} student.", "The results are from {count:,} students.", study.students
+    )
     answer = _pattern(study, study.headline) if study.headline else together([_why_none(study), _parts(study)])
     return together([overall, None if study.cohort.rows_are_students else people, answer])
+
+
+def _all_passed(study: "Analysis") -> str:
+    passed = say_count("The {count} student passed.", "All {count:,} students passed.", study.students)
+    if study.pass_mark is None:
+        return together(
+            [passed, say("To see what goes with doing well, choose the lower results as those of concern.")]
+        )
+    return together([passed, say("To see what goes with doing well, set a stricter pass mark.")])
 
 
 def _pattern(study: "Analysis", group: Branch) -> str:
@@ -57,12 +70,7 @@ def _why_none(study: "Analysis") -> str:
     if not len(study.cohort.values.columns):
         return say("No column is left to explain that. Add a survey, or columns such as attendance or earlier marks.")
     if study.has_too_few:
-        return say(
-            "That is too few students to find a pattern: it takes at least {least}, of whom {each} or more have the "
-            "result to watch for and {each} or more do not. Add other classes or earlier terms.",
-            least=LEAST_STUDENTS,
-            each=HANDFUL + 1,
-        )
+        return _too_few(study)
     if study.scores is None:
         return say("No student was held out, so the tree is untested and no finding is claimed.")
     if study.beats_guessing:
@@ -71,9 +79,28 @@ def _why_none(study: "Analysis") -> str:
             "More students may show one."
         )
     return say(
-        "No pattern is claimed: how the tree did on students it had not seen could be chance. "
+        "No pattern is claimed: any success that the tree had on students it had not seen could be chance. "
         "More students, or other factors, may show one."
     )
+
+
+def _too_few(study: "Analysis") -> str:
+    if study.students < LEAST_STUDENTS:
+        lack = say("That is too few students to find a pattern: it takes at least {least}.", least=LEAST_STUDENTS)
+    elif study.phrases.concerns:
+        lack = say(
+            "That leaves too few students to find a pattern: "
+            "it takes {each} or more with such a result, and as many without.",
+            each=HANDFUL + 1,
+        )
+    else:
+        lack = say(
+            "That leaves too few students to find a pattern: "
+            "it takes {each} or more who failed, and as many who passed.",
+            each=HANDFUL + 1,
+        )
+    other = say("If other results are of concern, choose them.") if study.phrases.concerns else None
+    return together([lack, say("Add other classes or earlier terms."), other])
 
 
 def _parts(study: "Analysis") -> str | None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
 from engine.errors import InputError, Question, blamed_on
 from engine.exams.coding import Factor
@@ -15,7 +14,7 @@ from engine.exams.gradebook.people import people_of
 from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
 from engine.exams.gradebook.rows import a_row_each, headline
 from engine.tables import Reading, Sources, Table
-from engine.tables.columns import answers
+from engine.tables.columns import answers, numbers
 from engine.tables.headers import column_choices, find_column
 from engine.tables.joins import JoinOn
 from engine.tables.words import pattern, plain
@@ -60,33 +59,30 @@ def read_term(
         roll = roll.having(a_row_each(roll.cells, roll.identity, result, cohort.course, reading))
     roll = with_further_files(roll, survey, np.ones(len(roll.cells), bool), None, join_on, reading)
 
-    past = cohort.values.assign(**{name: part.array for name, part in cohort.parts.items()})
-    factors = {name: cohort.factors.get(name) or _as_read(name, past[name]) for name in past}
+    factors = {name: cohort.reader(name) for name in cohort.known_early}
     by_hand = _matched_by_hand(columns or {}, factors, roll.table)
     by_name = _matching([factor.column for factor in factors.values()], roll.table)
     headers = {name: by_hand.get(name, by_name[factor.column]) for name, factor in factors.items()}
-    empty = tuple(name for name, header in headers.items() if header and not _filled(roll.cells[header]))
-    read = {}
+    read, empty = {}, []
     for name, header in headers.items():
-        if header and name not in empty:
+        if header:
             values = factors[name].read(roll.cells[header])
-            if name in by_hand or not (doubt := _difference(past[name], values, roll.cells[header])):
+            if not (filled := _filled(roll.cells[header], values)):
+                empty.append(name)
+            elif name in by_hand or not (doubt := _difference(cohort, name, values, roll.cells[header], filled)):
                 read[name] = values
             elif name != cohort.reading.columns.get("class"):
                 reading.notes.append(doubt)
         reading.decide(_question(name, roll.table), header if name in read or name in empty else "")
 
-    students = roll.identity.labels(roll.cells)
+    students = roll.identity._replace(a_row_each=roll.identity.may_have_namesakes).labels(roll.cells)
     reading.headline = headline(people_of(students), roll.classes)
     known = pd.DataFrame(read, roll.cells.index)
     is_part = known.columns.isin(cohort.parts.columns)
     absent = tuple(name for name in factors if name not in read)
     spare = _spare(cohort, roll, [*headers.values(), result])
-    return Term(known.loc[:, ~is_part], known.loc[:, is_part], students, roll.names, absent, empty, spare, reading)
-
-
-def _as_read(name: str, values: pd.Series) -> Factor:
-    return Factor(name, values.cat.categories if values.dtype == "category" else None)
+    values, parts = known.loc[:, ~is_part], known.loc[:, is_part]
+    return Term(values, parts, students, roll.names, absent, tuple(empty), spare, reading)
 
 
 def _question(name: str, table: Table) -> Question:
@@ -123,23 +119,21 @@ def _matched_by_hand(columns: Mapping[str, str], factors: Mapping[str, Factor], 
     return matched
 
 
-def _filled(cells: pd.Series) -> int:
-    """How many cells hold something other than a stand-in for "no value"."""
-    if is_numeric_dtype(cells):
-        return int(cells.count())
-    counts = cells.value_counts()
-    return int(counts[answers(counts.index.to_series()).notna().to_numpy()].sum())
+def _filled(cells: pd.Series, values: pd.Series) -> int:
+    """How many cells were read as values, or hold something else than a stand-in for "no value"."""
+    return int(values.count() + (answers(cells[values.isna()]).count() if values.hasnans else 0))
 
 
-def _difference(past: pd.Series, values: pd.Series, cells: pd.Series) -> str | None:
+def _difference(cohort: Cohort, name: str, values: pd.Series, cells: pd.Series, filled: int) -> str | None:
     """A note, if a column plainly does not hold what the past one of its name did."""
-    column, filled = quoted([cells.name]), _filled(cells)
+    column = quoted([cells.name])
     if filled < _FEWEST_TO_COMPARE:
         return None
     if values.count() < filled / 2:
         return say("{column} is not used: most of its answers are unlike any that past students gave.", column=column)
-    if values.dtype == "category":
+    if (past := cohort.past_amounts(name)) is None:
         return None
+    values = numbers(cells) if values.dtype == "category" else values
     is_higher = (values.dropna() > 1.5 * past.max()).mean() > 0.25 and past.max() > 0
     is_lower = values.max() < past.quantile(0.1) and values.max() <= 0.5 * past.max()
     if not (is_higher or is_lower):

@@ -68,7 +68,7 @@ def test_yes_is_a_pass_only_under_a_header_that_says_so(course):
 @pytest.mark.parametrize(
     ("change", "options", "cause"),
     [
-        (lambda table: table.assign(score="pass"), {}, "same result"),
+        (lambda table: table.assign(score=70), {}, "same result"),
         (lambda table: table.head(3), {}, "too few rows"),
         (lambda table: table, {"pass_mark": 101}, "nobody passes"),
         (lambda table: table, {"survey": file("id,mood\nx1,good\nx2,bad\n")}, "matches nobody"),

@@ -13,6 +13,8 @@ SHORT_SCALE = 8
 """A column with no more different values than this holds grades or codes, rather than marks."""
 
 RELATED, _ALIKE, _TWINS = 0.3, 0.9, 0.999
+_FEW_OTHERS = 3
+_ABOUT_SCHOOL = ("earlier", "coursework", "not_a_mark", "effort", "rank", "question")
 
 
 class Claim(IntEnum):
@@ -52,11 +54,7 @@ def leading_marks(marks: pd.DataFrame, order: list[str]) -> tuple[list[str], boo
     likeness = {header: agreement(marks[first], marks[header]) for header in marks if header != first}
     rivals = [each for each in rivals if likeness[each] < (_ALIKE if best == Claim.OVERALL else _TWINS)]
     if best == Claim.SOME_MARK:
-        is_last = first == order[-1]
-        is_alone = (is_last or says(first, "subject")) and not _has_unnamed_peer(first, marks)
-        is_clear = (
-            (is_last and _ends_a_series(marks[[*rivals[::-1], first]])) if rivals else is_alone or first in wholes
-        )
+        is_clear = _stands_alone(first, rivals, marks, first == order[-1], first in wholes)
     else:
         is_clear = not rivals or (first in wholes and not wholes.intersection(rivals))
     if best == Claim.OVERALL:
@@ -64,6 +62,7 @@ def leading_marks(marks: pd.DataFrame, order: list[str]) -> tuple[list[str], boo
         least = _ALIKE if first in wholes else RELATED
         exams = [each for each in likeness if claims[each] == Claim.THE_MARK and marks[each].count() > 20]
         is_clear = is_clear and all(abs(likeness[each]) > least for each in exams)
+    is_clear = is_clear and not _may_be_an_answer(first, marks[first], first == order[-1])
     twins = [first, *(header for header, alike in likeness.items() if alike >= _TWINS)]
     return [_as_percentage(marks[twins]), *rivals], is_clear
 
@@ -82,12 +81,31 @@ def _claims(marks: pd.DataFrame) -> tuple[dict[str, Claim], set[str]]:
     return claims, set(wholes)
 
 
+def _stands_alone(header: str, rivals: list[str], marks: pd.DataFrame, is_last: bool, is_whole: bool) -> bool:
+    """Whether the mark of some subject is the result, for want of an overall one."""
+    if rivals:
+        return is_last and _ends_a_series(marks[[*rivals[::-1], header]])
+    # Among many other numbers, "Reading" may be an amount of reading.
+    is_subject = says(header, "grade_points") or (says(header, "subject") and _count_unrelated(marks) <= _FEW_OTHERS)
+    return is_whole or ((is_last or is_subject) and not _has_unnamed_peer(header, marks))
+
+
+def _count_unrelated(marks: pd.DataFrame) -> int:
+    return sum(not claim_of(header) and not says(header, *_ABOUT_SCHOOL) for header in marks)
+
+
+def _may_be_an_answer(header: str, values: pd.Series, is_last: bool) -> bool:
+    """A survey may ask how well one likes maths, or which grade one is in."""
+    is_year = says(header, "school_year") and not is_last and values.dropna().isin(range(1, 14)).all()
+    return says(header, "asked") or (is_year and values.nunique() <= SHORT_SCALE)
+
+
 def _has_unnamed_peer(header: str, marks: pd.DataFrame) -> bool:
     """A subject that the vocabulary lacks shows itself by being on the same scale."""
     return any(
         marks[other].nunique() > SHORT_SCALE and 0.6 < marks[other].max() / marks[header].max() < 1.6
         for other in marks
-        if other != header and not says(other, "earlier", "coursework", "not_a_mark", "effort", "rank", "question")
+        if other != header and not says(other, *_ABOUT_SCHOOL)
     )
 
 
@@ -115,10 +133,9 @@ def _sole_mark(marks: pd.DataFrame, order: list[str]) -> tuple[list[str], bool]:
     if len(capped) == 1:
         return capped, True
     others = [header for header in order if not says(header, "not_a_mark")]
-    is_clear = (
-        len(graded) == 1 and graded == others[-1:] and len(others) <= 2 and marks[graded[0]].nunique() > SHORT_SCALE
-    )
-    return (graded, True) if is_clear else ([], False)
+    if len(graded) == 1 and graded == others[-1:] and len(others) <= 2 and marks[graded[0]].nunique() > SHORT_SCALE:
+        return graded, not says(graded[0], "asked", "effort", "earlier")
+    return [], False
 
 
 def _ends_a_series(marks: pd.DataFrame) -> bool:

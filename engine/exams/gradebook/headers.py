@@ -5,10 +5,13 @@ import unicodedata
 
 from engine.tables.words import pattern, vocabulary
 
-_KINDS = {
-    kind: [re.compile(rf"(?<![a-z])(?:{entry})(?![a-z])") for entry in entries]
-    for kind, entries in vocabulary("mark_headers").items()
-}
+
+def _as_whole_words(entry: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])(?:{entry})(?![a-z])")
+
+
+_ENTRIES = vocabulary("mark_headers")
+_KINDS = {kind: _as_whole_words("|".join(entries)) for kind, entries in _ENTRIES.items()}
 _ADORNMENT, _MAXIMUM = pattern("header_adornment"), pattern("header_maximum")
 _JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
 
@@ -38,7 +41,8 @@ def _forms(header: str) -> set[str]:
 def place_in(kind: str, header: str) -> int | None:
     """Which entry of a kind a header first matches."""
     forms = _forms(header)
-    return next((place for place, entry in enumerate(_KINDS[kind]) if any(map(entry.search, forms))), None)
+    entries = map(_as_whole_words, _ENTRIES[kind])
+    return next((place for place, entry in enumerate(entries) if any(map(entry.search, forms))), None)
 
 
 def says(header: str, *kinds: str) -> bool:
@@ -47,7 +51,7 @@ def says(header: str, *kinds: str) -> bool:
     >>> says("Course total (Real)", "overall"), says("Total absences", "overall")
     (True, False)
     """
-    return any(entry.search(form) for form in _forms(header) for kind in kinds for entry in _KINDS[kind])
+    return any(_KINDS[kind].search(form) for form in _forms(header) for kind in kinds)
 
 
 def stated_maximum(header: str) -> float | None:

@@ -1,5 +1,6 @@
 """Who each row is about: the columns of ids, names and classes, and of courses or terms where students recur."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import pandas as pd
@@ -26,13 +27,17 @@ _MOST_OCCASIONS = 200
 
 
 class Identity(NamedTuple):
-    """Headers. An `occasion` is the course, task or term that sets a student's several rows apart."""
+    """Headers. An `occasion` is the course, task or term that sets a student's several rows apart.
+
+    Students who share an id or a name differ in the column `namesakes_by`, or have `a_row_each`.
+    """
 
     student: str | None
     names: tuple[str, ...]
     group: str | None
     occasion: str | None = None
     namesakes_by: str | None = None
+    a_row_each: bool = False
 
     @property
     def personal(self) -> list[str]:
@@ -44,10 +49,19 @@ class Identity(NamedTuple):
             return pd.Series(None, cells.index, dtype="str")
         ids = self.full_names(cells) if self.student in self.names else id_text(cells[self.student])
         assert ids is not None
-        if not self.namesakes_by:
-            return ids
-        apart = text(cells[self.namesakes_by]).fillna("")
-        return ids.mask(apart.groupby(ids).transform("nunique") > 1, ids + " (" + apart + ")")
+        if self.namesakes_by:
+            apart = text(cells[self.namesakes_by]).fillna("")
+            ids = ids.mask(apart.groupby(ids).transform("nunique") > 1, ids + " (" + apart + ")")
+        if self.a_row_each:
+            # They are numbered by what their rows hold, so that the order of the file does not matter.
+            places = pd.util.hash_pandas_object(cells, index=False).groupby(ids).rank(method="first")
+            ids = ids.mask(ids.duplicated(keep=False), ids + " (" + places.astype("Int64").astype("str") + ")")
+        return ids
+
+    @property
+    def may_have_namesakes(self) -> bool:
+        """Whether nothing but a name says whose each row is."""
+        return self.student in self.names and not self.occasion
 
     def labels(self, cells: pd.DataFrame) -> pd.Index:
         """What to call each student: their id, or else their place among the records."""
@@ -90,9 +104,17 @@ def name_columns(cells: pd.DataFrame) -> tuple[str, ...]:
         return [header for header in named if cells[header].nunique() > 2 and not is_numeric(cells[header], 0.5)][:1]
 
     full = [header for header in first("full_name") if not holds_ids(cells[header])]
-    split = [*first("given_name"), *first("family_name")]
-    unnamed = (header for header in cells if cells[header].nunique() > len(cells) / 2 and holds_names(cells[header]))
-    return tuple(split if len(split) == 2 else full or split or list(unnamed)[:1])
+    # Beside a surname, "Name" or "Nombre" is the given name.
+    given, family = first("given_name"), first("family_name")
+    split = [
+        *(given or (family and [header for header in full if not written_like(cells[header], "western_name")])),
+        *family,
+    ]
+    if len(split) == 2 or full or split:
+        return tuple(split if len(split) == 2 else full or split)
+    in_words = cells.select_dtypes(exclude="number")
+    unnamed = (header for header, each in in_words.items() if each.nunique() > len(cells) / 2 and holds_names(each))
+    return tuple(map(str, islice(unnamed, 1)))
 
 
 def class_column(cells: pd.DataFrame, origin: str | None = None, target: str | None = None) -> str | None:
@@ -187,11 +209,15 @@ def _occasion_column(cells: pd.DataFrame, ids: pd.Series, origin: str | None) ->
         and not (says(header, "attempt", "timestamp") or _holds_marks(header, cells[header]))
     ]
     named = [
-        *sorted((header for header in few if says(header, "course")), key=lambda header: holds_ids(cells[header])),
+        *sorted((header for header in few if says(header, "course")), key=lambda each: _is_code(each, cells[each])),
         *(header for header in few if says(header, "term") or header == origin),
     ]
     found = next((header for header in named if varies_within(cells[header], ids) > 0.3), None)
     return found or next((header for header in few if once_in_each(ids, cells[header])), None)
+
+
+def _is_code(header: str, cells: pd.Series) -> bool:
+    return says(header, "course_code") or holds_ids(cells)
 
 
 def _holds_marks(header: str, cells: pd.Series) -> bool:

@@ -1,5 +1,7 @@
 """What the cells of a column of marks hold: numbers, letters or words, and out of how much."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
@@ -11,7 +13,7 @@ from engine.tables.words import pattern, plain, words
 PASS, FAIL = "pass", "fail"
 PASSES, FAILS, WORRIES = words("result_passes"), words("result_fails"), words("result_worries")
 YES, NO = words("result_yes"), words("result_no")
-_MOST_TO_LIST = 1_000
+_SAMPLE = _MOST_TO_LIST = 1_000
 _ABSENT = words("result_absent")
 _LETTER, _FAILING_LETTER = pattern("letter_grade"), pattern("failing_letter")
 
@@ -20,12 +22,23 @@ def amounts(cells: pd.Series, share: float = 0.5) -> pd.Series | None:
     """A column's numbers, if at least this share of what it holds are numbers."""
     if is_numeric_dtype(cells) or cells.dtype == "category":
         return numbers(cells) if is_numeric(cells) and cells.count() else None
-    codes, distinct = pd.factorize(cells)
-    if not distinct[:: 1 + len(distinct) // 1000].astype("str").str.contains(r"\d|[０-９]").any():
+    sample = some_values(cells)
+    if not has_digits(sample) or (len(sample) > _SAMPLE / 2 and numbers(pd.Series(sample)).isna().all()):
         return None
+    codes, distinct = pd.factorize(cells)
     values = pd.Series(np.append(numbers(pd.Series(distinct)), np.nan)[codes], cells.index, name=cells.name)
     others = len(present(cells[values.isna()])) if values.hasnans else 0
     return values if values.count() >= max(1, share * (values.count() + others)) else None
+
+
+def some_values(cells: pd.Series) -> list[str]:
+    """The different cells among some from all over a column: enough to rule out a kind, and quick."""
+    filled = cells.array.dropna()
+    return list(map(str, filled[:: 1 + len(filled) // _SAMPLE].unique().tolist()))
+
+
+def has_digits(texts: list[str]) -> bool:
+    return bool(re.search(r"\d", "".join(texts)))
 
 
 def marks_in(cells: pd.Series) -> pd.Series | None:
@@ -54,13 +67,19 @@ def sorted_answers(cells: pd.Series) -> pd.Series:
         order = answers(pd.Series(cells.dropna().unique().sort_values())).cat.categories
         if set(order) == set(found.cat.categories):
             return found.cat.reorder_categories(order)
-    if len(found.cat.categories) > _MOST_TO_LIST:
-        return found.cat.reorder_categories(found.cat.categories.sort_values())
-    return found.cat.reorder_categories(sorted(found.cat.categories, key=_naturally))
+    given = found.cat.categories
+    order = given.argsort() if len(given) > _MOST_TO_LIST else _natural_order(given.tolist())
+    codes = np.append(np.argsort(order), -1)[found.array.codes]
+    return pd.Series(pd.Categorical.from_codes(codes, given.take(order), validate=False), cells.index, name=cells.name)
 
 
-def _naturally(answer: str) -> tuple[list[str], str]:
-    return [word.zfill(12) if word.isdecimal() else word for word in spelled(answer).split()], answer
+def _natural_order(texts: list[str]) -> list[int]:
+    """
+    >>> _natural_order(["Class 10", "class 9"])
+    [1, 0]
+    """
+    keys = [([word.zfill(12) if word.isdecimal() else word for word in spelled(each).split()], each) for each in texts]
+    return sorted(range(len(keys)), key=keys.__getitem__)
 
 
 def result_words(cells: pd.Series) -> pd.Series:
@@ -131,6 +150,19 @@ def _gives_maximum(header: str, column: str) -> bool:
 
 def agreement(first: pd.Series, second: pd.Series) -> float:
     """Correlation over the rows that have both; 0 where there is none to measure."""
-    both = (first.notna() & second.notna()).to_numpy()
-    ours, theirs = first.to_numpy(float)[both], second.to_numpy(float)[both]
-    return float(np.corrcoef(ours, theirs)[0, 1]) if len(ours) > 2 and np.ptp(ours) and np.ptp(theirs) else 0.0
+    ours, theirs = first.to_numpy(float), second.to_numpy(float)
+    if (blank := np.isnan(ours + theirs)).any():
+        ours, theirs = ours[~blank], theirs[~blank]
+    if len(ours) <= 2 or not np.ptp(ours) or not np.ptp(theirs):
+        return 0.0
+    ours, theirs = ours - ours.mean(), theirs - theirs.mean()
+    return float(ours @ theirs / np.sqrt((ours @ ours) * (theirs @ theirs)))
+
+
+def are_bands(labels: np.ndarray, amounts: np.ndarray) -> bool:
+    """Whether each label has a range of amounts to itself."""
+    lows, highs = np.full(labels.max() + 1, np.inf), np.full(labels.max() + 1, -np.inf)
+    np.minimum.at(lows, labels, amounts)
+    np.maximum.at(highs, labels, amounts)
+    order = np.argsort(lows)[: np.count_nonzero(lows <= highs)]
+    return bool((highs[order[:-1]] < lows[order[1:]]).all())

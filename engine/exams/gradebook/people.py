@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine.exams.gradebook.headers import says
-from engine.exams.gradebook.marks import amounts
+from engine.exams.gradebook.marks import amounts, has_digits, some_values
 from engine.tables.columns import is_coded, text
 from engine.tables.dates import dates_like
 from engine.tables.words import pattern
@@ -27,7 +27,9 @@ def written_like(cells: pd.Series, kind: str, share: float = 0.8) -> bool:
 
 def holds_ids(cells: pd.Series) -> bool:
     """Whether cells are written like student numbers or email addresses."""
-    cells = pd.Series(cells.unique()).dropna()
+    if cells.dtype.kind == "f" and (cells.to_numpy(float, na_value=np.nan) % 1 > 0).any():
+        return False
+    cells = pd.Series(cells.array.unique().dropna())
     if len(cells) < FEWEST_PEOPLE or (cells.dtype == "str" and cells.str.len().max() < 3):
         return False
     if (values := amounts(cells, share=0.9)) is None:
@@ -40,8 +42,10 @@ def holds_ids(cells: pd.Series) -> bool:
 
 def holds_names(cells: pd.Series) -> bool:
     """Whether cells are written like people's names. Those of schools and majors have capitals too."""
-    distinct = pd.Series(cells.unique()).dropna()
-    if cells.dtype.kind in "iufbM" or len(distinct) < FEWEST_PEOPLE or says(str(cells.name), "course", "codes"):
+    if cells.dtype.kind in "iufbM" or all(has_digits([each]) for each in some_values(cells)):
+        return False
+    distinct = pd.Series(cells.array.unique().dropna())
+    if len(distinct) < FEWEST_PEOPLE or says(str(cells.name), "course", "codes"):
         return False
     if written_like(distinct, "chinese_name"):
         # Places may start with a surname too, but nearly all have two characters.

@@ -5,15 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from engine.exams.gradebook.claims import claim_of
+from engine.exams.gradebook.headers import says
 from engine.exams.gradebook.identity import Identity, class_column, identify, name_columns, student_question
-from engine.exams.gradebook.marks import sorted_answers
+from engine.exams.gradebook.marks import has_digits, sorted_answers
 from engine.exams.gradebook.survey import Join, join_survey, with_survey_key
-from engine.tables import Reading, Sources, Table, open_each, open_table
+from engine.tables import Reading, Reason, Sources, Table, open_each, open_table
 from engine.tables.joins import JoinOn, check_files
 from engine.tables.roles import recognise
 from engine.tables.systems import matches, real_records, system_of
-from engine.tables.words import plain
+from engine.tables.words import pattern, plain, words
 from engine.wording import say
+
+_SETTINGS = Reason("settings", say("rows that give weights or maxima"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,8 @@ def open_gradebook(source: Sources, join_on: JoinOn | None) -> tuple[Table, Read
     """The table without the rows that its system adds, such as Canvas's test student."""
     table = _without_codes_for_blanks(open_table(source, join_on=join_on))
     reading = recognise(table, {})
-    return replace(table, cells=table.cells[real_records(table, reading)].reset_index(drop=True)), reading
+    kept = reading.exclude(real_records(table, reading), _are_settings(table.cells), _SETTINGS)
+    return replace(table, cells=_bare_marks(table.cells[kept].reset_index(drop=True))), reading
 
 
 def call_roll(table: Table, student: str | None, target: str | None, reading: Reading) -> Roll:
@@ -81,6 +86,30 @@ def with_further_files(
     roles = {"student": roll.identity.student, "class": roll.identity.group, "course": roll.identity.occasion}
     reading.columns |= {role: header for role, header in roles.items() if header}
     return roll
+
+
+def _are_settings(cells: pd.DataFrame) -> np.ndarray:
+    """Rows under the header that give each column's weight or maximum, with nothing else in words."""
+
+    def is_setting(row: np.ndarray) -> bool:
+        in_words = {plain(cell) for cell in row if isinstance(cell, str) and not has_digits([cell])} - {""}
+        is_nameless = pd.isna(row[:3]).any() or plain(row[0]) in in_words
+        return bool(in_words) and in_words <= words("row_of_settings") and is_nameless
+
+    found = np.zeros(len(cells), bool)
+    found[:2] = [is_setting(row) for row in cells.head(2).to_numpy(object)]
+    return found
+
+
+def _bare_marks(cells: pd.DataFrame) -> pd.DataFrame:
+    """Marks without the remarks that are written beside them."""
+    named = [
+        header for header in cells if cells[header].dtype == "str" and (claim_of(header) or says(header, "coursework"))
+    ]
+    annotated = [header for header in named if cells[header].str.contains(r"\d ?%? ?[(（*#]").any()]
+    return cells.assign(
+        **{header: cells[header].str.replace(pattern("annotated_mark"), r"\1\2", regex=True) for header in annotated}
+    )
 
 
 def _without_codes_for_blanks(table: Table) -> Table:

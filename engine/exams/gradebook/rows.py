@@ -1,93 +1,18 @@
-"""What one row is: a student, an attempt, or a student in one course or term."""
-
-from contextlib import suppress
+"""What one row is: a student, or a student in one course or term."""
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, Question, blamed_on
-from engine.exams.gradebook.headers import says
+from engine.exams.gradebook.attempts import by_preference
 from engine.exams.gradebook.identity import Identity
-from engine.exams.gradebook.marks import amounts, failed_by_word, result_words, sorted_answers
+from engine.exams.gradebook.marks import sorted_answers
 from engine.tables import Reading, Reason
-from engine.tables.columns import numbers, places_among
-from engine.tables.dates import dates_like, times
+from engine.tables.columns import places_among
 from engine.wording import quoted, say, say_count
 
-ATTEMPTS = {
-    "best": say("best attempt"),
-    "first": say("first attempt"),
-    "last": say("last attempt"),
-    "all": say("every attempt"),
-}
 _MOST_OTHER_COURSES = 100
-_OTHER_ATTEMPT = Reason("other-attempt", say("other attempts by the same student"))
-_COPY = Reason("copy", say("copies of another row"))
 _OTHER_COURSE = Reason("other-course", say("rows of other courses or terms, which serve as factors"))
-
-
-def one_attempt_each(
-    cells: pd.DataFrame, identity: Identity, column: str, attempt: str | None, downwards: bool, reading: Reading
-) -> pd.DataFrame:
-    """Where a student sat the same thing again, the attempt that counts."""
-    if attempt not in (None, *ATTEMPTS):
-        raise InputError(say("The attempt must be one of {kinds}.", kinds=quoted(ATTEMPTS)), culprit=("attempt",))
-    sittings = _sittings(cells, identity)
-    again = sittings.notna() & sittings.duplicated(keep=False)
-    if again.any() and len(cells[again].drop_duplicates()) == sittings[again].nunique():
-        copies = again & sittings.duplicated()
-        reading.count(_COPY, copies.sum())
-        cells, again = cells[~copies], again & False
-    if not again.any():
-        if attempt:
-            raise InputError(say("No student has more than one attempt."), culprit=("attempt",))
-        return cells
-    # With nothing to say so, a few repeats are resits; but if most students recur, it is from term to term.
-    are_resits = any(says(header, "attempt") for header in cells) or again.mean() < 0.5
-    attempt = attempt or ("best" if are_resits else "all")
-    reading.decide(Question("attempt", say("Attempt that counts"), ATTEMPTS), attempt, ATTEMPTS[attempt])
-    if attempt == "all":
-        return cells
-    order = _by_preference(cells[again], column, attempt, downwards)
-    others = order[sittings[order].duplicated().to_numpy()]
-    reading.count(_OTHER_ATTEMPT, len(others))
-    return cells.drop(index=others)
-
-
-def _sittings(cells: pd.DataFrame, identity: Identity) -> pd.Series:
-    """A number for each student in each course and term."""
-    keys = [identity.ids(cells)]
-    if identity.occasion:
-        terms = [header for header in cells if says(header, "term") and header != identity.occasion]
-        keys += [sorted_answers(cells[header]).cat.codes for header in (identity.occasion, *terms)]
-    return cells.groupby(keys).ngroup()
-
-
-def _by_preference(cells: pd.DataFrame, column: str, attempt: str, downwards: bool) -> pd.Index:
-    """The rows, those that should count first. One without a result never displaces one that has."""
-    by_word = failed_by_word(result_words(cells[column])).map({0.0: np.inf, 1.0: -np.inf})
-    merit = (numbers(cells[column]) * (-1 if downwards else 1)).fillna(by_word)
-    keys = {"blank": merit.isna() & result_words(cells[column]).isna()}
-    if attempt == "best":
-        keys["merit"] = -merit
-    if (stamps := when(cells)) is not None:
-        keys["when"] = stamps.rank(ascending=attempt == "first")
-    # Equally good attempts are told apart by what they hold, so that the order of the file does not matter.
-    place = pd.util.hash_pandas_object(cells, index=False) if attempt == "best" else cells.index.to_series()
-    keys["place"] = place.rank(ascending=attempt == "first")
-    return pd.DataFrame(keys).sort_values(list(keys)).index
-
-
-def when(cells: pd.DataFrame) -> pd.Series | None:
-    """The time or the number of each attempt, if a column gives it."""
-    for header, column in cells.items():
-        if dates_like(column) and not says(str(header), "birth"):
-            # Where day and month cannot be told apart, file order is as good a guide.
-            with suppress(InputError):
-                return times(column)
-        elif says(str(header), "attempt") and (number := amounts(column)) is not None:
-            return number
-    return None
 
 
 def choose_course(cells: pd.DataFrame, identity: Identity, course: str | None, reading: Reading) -> str:
@@ -122,7 +47,7 @@ def _marks_by_course(cells: pd.DataFrame, identity: Identity, column: str) -> pd
     courses = sorted_answers(cells[identity.occasion])
     common = courses.value_counts(sort=False).nlargest(_MOST_OTHER_COURSES).index
     rows = pd.DataFrame({"student": identity.ids(cells), "course": courses, "mark": cells[column]})
-    rows = rows.loc[_by_preference(cells, column, "best", False)].dropna()
+    rows = rows.loc[by_preference(cells, column, "best", False)].dropna()
     rows = rows[rows["course"].isin(common)].drop_duplicates(["student", "course"])
     marks = rows.pivot(index="student", columns="course", values="mark")
     return marks.set_axis([f"{name} ({column})" if name in cells else name for name in marks.columns], axis="columns")

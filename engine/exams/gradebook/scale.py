@@ -9,6 +9,7 @@ from engine.exams.gradebook.claims import claim_of
 from engine.exams.gradebook.headers import says, stated_maximum
 from engine.exams.gradebook.marks import agreement, amounts
 from engine.exams.gradebook.sums import Sums
+from engine.exams.gradebook.verdicts import Gap
 from engine.tables.words import vocabulary
 from engine.wording import quoted, say
 
@@ -17,7 +18,7 @@ _PASS_MARKS = {each["out_of"]: each["pass_mark"] for each in _CUSTOMS["pass_mark
 _USUAL_SHARE = 0.6
 # A scale is taken for granted if the best mark is in its range: (above, up to, the scale).
 _SCALES = [(0.6, 1, 1), (8, 10, 10), (16, 20, 20), (60, 105, 100)]
-_SHORT_SCALE = 6
+_MOST_GRADES = 6
 
 
 def usual_pass_mark(column: str, out_of: float) -> float:
@@ -26,12 +27,21 @@ def usual_pass_mark(column: str, out_of: float) -> float:
     return float(_PASS_MARKS.get(out_of, round(_USUAL_SHARE * out_of, 6)))
 
 
+def last_passing_grade(column: str, scores: pd.Series) -> float:
+    """A guess, where lower is better."""
+    usual = _CUSTOMS["last_passing_grade"]
+    is_grade = says(column, "either_way") and usual < scores.max() <= _MOST_GRADES
+    return float(usual if is_grade else scores.quantile(0.75, "lower"))
+
+
 def guess_scale(cells: pd.DataFrame, column: str, scores: pd.Series) -> tuple[float, bool]:
     """What marks are out of when the file does not say, and whether that is beyond reasonable doubt."""
     best = scores.max()
     if says(column, "grade_points"):
         usual = _CUSTOMS["grade_points"]["out_of"]
         return (usual, True) if best <= usual else (_rounded_up(best), False)
+    if 400 < best <= 710 and any(says(header, "college_english") for header in cells):
+        return 710, says(column, "college_english")
     others = _other_numbers(cells, column)
     for header in others:
         if says(header, "percentage") and agreement(scores, others[header]) > 0.9999 and others[header].max() > 1:
@@ -42,7 +52,7 @@ def guess_scale(cells: pd.DataFrame, column: str, scores: pd.Series) -> tuple[fl
         maxima = [most or _rounded_up(others[part].max()) for part, most in zip(parts, stated, strict=True)]
         is_hundred = not all(stated) and best <= 100 and 85 <= sum(maxima) <= 115
         return (100, True) if is_hundred else (sum(maxima), all(stated) or set(maxima) == {1})
-    if 105 < best <= 150 and says(column, "out_of_150"):
+    if 100 < best <= 150 and says(column, "out_of_150"):
         return (150, True) if best > 120 else (120, False)
     scale = next((scale for above, most, scale in _SCALES if above < best <= most), None)
     return (scale, True) if scale else (_rounded_up(best), False)
@@ -67,11 +77,13 @@ def direction_question(likeliest: bool | None = None) -> Question:
     return Question("lower_is_better", say("Direction"), choices, likeliest=likeliest)
 
 
-def runs_downwards(cells: pd.DataFrame, column: str, scores: pd.Series) -> bool:
+def runs_downwards(cells: pd.DataFrame, column: str, scores: pd.Series, gap: Gap | None) -> bool:
     """Whether lower is better. A short scale of grades may run either way, so the other columns must tell."""
+    if gap:
+        return gap.lower_is_better
     if says(column, "rank", "lower_is_better"):
         return True
-    is_short = scores.max() <= _SHORT_SCALE and not stated_maximum(column)
+    is_short = 1 < scores.max() <= _MOST_GRADES and not stated_maximum(column)
     if not is_short or not says(column, "either_way") or says(column, "grade_points"):
         return False
     others = _other_numbers(cells, column)
@@ -89,5 +101,5 @@ def _sign_of(header: str, values: pd.Series) -> int:
     """1 if more is known to be better, -1 if worse, and 0 if there is no telling."""
     if says(header, "lower_is_better", "rank"):
         return -1
-    is_mark = (claim_of(header) or says(header, "coursework")) and values.max() > _SHORT_SCALE
+    is_mark = (claim_of(header) or says(header, "coursework")) and values.max() > _MOST_GRADES
     return int(bool(is_mark or says(header, "grade_points", "effort")))

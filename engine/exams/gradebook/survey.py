@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, blamed_on
+from engine.exams.gradebook.attempts import when
 from engine.exams.gradebook.headers import says
-from engine.exams.gradebook.rows import when
 from engine.ranking.histories import oldest_first
 from engine.tables import Reading, Reason, Table, joins
 from engine.tables.columns import id_text

@@ -3,15 +3,16 @@
 from collections.abc import Collection
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from engine import limits
 from engine.errors import InputError, Question
 from engine.exams.gradebook.claims import RELATED, SHORT_SCALE, Claim, claim_of, leading_marks
 from engine.exams.gradebook.headers import says
-from engine.exams.gradebook.identity import Identity
 from engine.exams.gradebook.marks import agreement, amounts, marks_in
 from engine.exams.gradebook.people import names_people
-from engine.exams.gradebook.verdicts import Verdict, gap_between, verdicts
+from engine.exams.gradebook.roll import Roll
+from engine.exams.gradebook.verdicts import Verdict, gap_between, stated_gap, verdicts
 from engine.tables import Reading, Table
 from engine.tables.columns import is_coded, numbers
 from engine.tables.dates import dates_like
@@ -21,15 +22,16 @@ from engine.tables.words import names_things, plain, vocabulary
 from engine.wording import quoted, say, say_count
 
 
-def choose_result(table: Table, identity: Identity, target: str | None, is_marked: bool, reading: Reading) -> str:
+def choose_result(roll: Roll, target: str | None, is_marked: bool, reading: Reading) -> str:
     """The column that the user named, or else the one that the evidence points to. `is_marked` if given a pass mark."""
+    table, identity = roll.table, roll.identity
     if target and (target == identity.student or _holds_names(target, table.cells[target])):
         message = say("{column} says who the students are, so it cannot be the result.", column=quoted([target]))
         raise InputError(message, culprit=("target",))
     choices = _possible_results(table.cells, [*identity.personal, identity.occasion, table.origin])
     if not target:
         _check_kind(table, choices)
-    column = target or _find_result(table, [header for header in choices if header != identity.group], is_marked)
+    column = target or _find_result(roll, [header for header in choices if header != identity.group], is_marked)
     choices = [header for header in table.cells if header == column or header in choices]
     reading.decide(_question(choices), column, say("result {column}", column=column))
     reading.columns["target"] = column
@@ -63,14 +65,16 @@ def _check_kind(table: Table, choices: list[str]) -> None:
     is_graded = any(each.is_named and each.tells_more_than_marks for each in verdicts(table.cells[choices]))
     if not is_graded and (not has_marks or candidates(table, "verdict")):
         message = say("Exams needs a mark or a result for each student, which {table} does not have.", table=table.name)
-        raise refusal(table, "marks", message, _question(choices, choices[-1]) if choices else None)
+        raise refusal(
+            table, "marks", message, _question(choices, _likeliest(table.cells, choices)) if choices else None
+        )
 
 
 def _possible_results(cells: pd.DataFrame, taken: Collection[str | None]) -> list[str]:
     """The columns that hold marks or a few different answers, and name nobody."""
 
     def could_be(header: str) -> bool:
-        column = pd.Series(cells[header].unique())
+        column = cells[header] if is_numeric_dtype(cells[header]) else pd.Series(cells[header].unique())
         if amounts(column, share=0.3) is not None:
             return not (names_things(header) or says(header, "row_number") or is_coded(column))
         is_few = 0 < column.nunique() <= 2 * limits.OUTCOMES.most
@@ -87,8 +91,9 @@ def _question(choices: Collection[str], likeliest: str | None = None) -> Questio
     return Question("target", say("Result"), {header: header for header in choices}, likeliest=likeliest)
 
 
-def _find_result(table: Table, choices: list[str], is_marked: bool) -> str:
+def _find_result(roll: Roll, choices: list[str], is_marked: bool) -> str:
     """The column that the evidence points to, or else a question."""
+    table = roll.table
     if not choices:
         raise InputError(
             say(
@@ -97,23 +102,11 @@ def _find_result(table: Table, choices: list[str], is_marked: bool) -> str:
                 headers=quoted(table.cells.columns),
             )
         )
-    read = {header: marks_in(table.cells[header]) for header in choices}
-    marks = pd.DataFrame({header: each for header, each in read.items() if each is not None}, table.cells.index)
-    said = verdicts(table.cells[choices])
-    marks = marks.drop(columns=[each.column for each in said], errors="ignore")
-    varied = [header for header in choices if table.cells[header].nunique() > 1] or choices
-    leaders, is_clear = leading_marks(marks.loc[:, marks.columns.isin(varied)], varied)
-    if said and not (is_marked and leaders and claim_of(leaders[0]) >= Claim.THE_MARK):
-        leaders, is_clear = _beside_verdicts(said, marks, leaders, is_clear)
-    if not leaders:
-        # Marks that are all the same are still the result, and the refusal will say so.
-        leaders = [header for header in marks if claim_of(header) >= Claim.THE_MARK]
-        is_clear = len(leaders) == 1
-    if is_clear:
+    leaders, is_clear = _leaders(table.cells[choices], is_marked)
+    # A survey tool adds up the codes of the answers, and its sum is a mark only if the survey was a quiz.
+    if is_clear and leaders[0] not in roll.added:
         return leaders[0]
-    if len(varied) == 1 or (not leaders and says(varied[-1], "label")):
-        return varied[-1]
-    likeliest = [*varied, *(header for header in marks if marks[header].nunique() > SHORT_SCALE), *leaders[:1]][-1]
+    likeliest = leaders[0] if leaders else _likeliest(table.cells, choices)
     raise InputError(
         say(
             "It is not clear which column of {table} is the result. Choose it: the likeliest is {column}.",
@@ -124,19 +117,45 @@ def _find_result(table: Table, choices: list[str], is_marked: bool) -> str:
     )
 
 
+def _leaders(cells: pd.DataFrame, is_marked: bool) -> tuple[list[str], bool]:
+    """The columns with the best claim, likeliest first, and whether the first is beyond doubt."""
+    said = verdicts(cells)
+    read = {header: marks_in(cells[header]) for header in cells.columns.drop([each.column for each in said])}
+    marks = pd.DataFrame({header: each for header, each in read.items() if each is not None}, cells.index)
+    varied = [header for header in cells if cells[header].nunique() > 1] or list(cells.columns)
+    leaders, is_clear = leading_marks(marks.loc[:, marks.columns.isin(varied)], varied)
+    if said and not (is_marked and leaders and claim_of(leaders[0]) >= Claim.THE_MARK):
+        return _beside_verdicts(said, marks, leaders, is_clear)
+    if leaders:
+        return leaders, is_clear
+    # Marks that are all the same are still the result, and the refusal will say so.
+    if steady := [header for header in marks if claim_of(header) >= Claim.THE_MARK]:
+        return steady, len(steady) == 1
+    last = varied[-1]
+    is_result = says(last, "label") or (len(varied) == 1 and not says(last, "asked", "effort", "earlier", "not_a_mark"))
+    return ([last], True) if is_result else ([], False)
+
+
+def _likeliest(cells: pd.DataFrame, choices: list[str]) -> str:
+    """With no claims to go by: a column that speaks of passing, or else the last that could be marks."""
+
+    def promise(header: str) -> tuple[bool, ...]:
+        distinct = cells[header].nunique()
+        is_flag = distinct == 2 and says(header, "passing", "failing")
+        are_numbers = not says(header, "not_a_mark") and marks_in(cells[header]) is not None
+        return distinct > 1, is_flag, are_numbers, are_numbers and distinct > SHORT_SCALE
+
+    return max(reversed(choices), key=promise)
+
+
 def _beside_verdicts(
     said: list[Verdict], marks: pd.DataFrame, leaders: list[str], is_clear: bool
 ) -> tuple[list[str], bool]:
     """Marks are the result if the verdict follows from them. Where it does not, the verdict is the truth."""
     verdict = said[0]
     overall = [each.column for each in said if says(each.column, "overall")]
-    if not is_clear and not verdict.is_named:
-        return [*leaders, verdict.column], not leaders and len(said) == 1
     if not is_clear:
-        # Among several subjects, a "grade" with no known meaning may be the year of school.
-        is_vague = bool(leaders) and not verdict.worrying and says(verdict.column, "either_way")
-        is_alone = len(overall) == 1 or [each.standing for each in said].count(verdict.standing) == 1
-        return [*overall, verdict.column], is_alone and not is_vague
+        return _among_rivals(said, marks, leaders, overall)
     scores, is_firm = marks[leaders[0]], claim_of(leaders[0]) > Claim.SOME_MARK
     if not verdict.is_named or (gap_between(scores, verdict) and not verdict.tells_more_than_marks):
         return leaders, True
@@ -146,3 +165,29 @@ def _beside_verdicts(
     if verdict.is_letters and is_firm and not overall:
         return leaders, is_related
     return [verdict.column], is_related or not is_firm or verdict.tells_more_than_marks
+
+
+def _among_rivals(
+    said: list[Verdict], marks: pd.DataFrame, leaders: list[str], overall: list[str]
+) -> tuple[list[str], bool]:
+    """Where no mark is clearly the result, a verdict may be, or may show which mark is."""
+    verdict = said[0]
+    if not verdict.is_named:
+        deciding = (
+            []
+            if verdict.tells_more_than_marks
+            else [each for each in leaders or marks if stated_gap(marks[each], [verdict])]
+        )
+        return (deciding, True) if len(deciding) == 1 else ([*leaders, verdict.column], not leaders and len(said) == 1)
+    is_total = bool(leaders) and claim_of(leaders[0]) == Claim.OVERALL
+    if (
+        is_total
+        and verdict.is_letters
+        and verdict.worrying
+        and abs(agreement(marks[leaders[0]], verdict.failed)) < RELATED
+    ):
+        return leaders, False
+    # Among several subjects, a "grade" with no known meaning may be the year of school.
+    is_vague = bool(leaders) and not verdict.worrying and says(verdict.column, "either_way")
+    is_alone = len(overall) == 1 or [each.standing for each in said].count(verdict.standing) == 1
+    return [*overall, verdict.column], is_alone and not is_vague

@@ -6,12 +6,15 @@ import numpy as np
 import pandas as pd
 
 from engine import limits
+from engine.exams.coding import ENOUGH_TO_JUDGE
 from engine.exams.gradebook.headers import says
 from engine.exams.gradebook.marks import (
     FAILS,
     NO,
+    PASSES,
     WORRIES,
     YES,
+    are_bands,
     are_letters,
     failing_words,
     is_flag,
@@ -21,7 +24,9 @@ from engine.exams.gradebook.marks import (
 from engine.tables.words import pattern, plain, words
 
 _BAD = FAILS | WORRIES
+_GOOD = PASSES | words("result_honours")
 _LOW = words("result_low")
+_FIRST_ROWS = 200
 
 
 class Verdict(NamedTuple):
@@ -51,6 +56,19 @@ class Verdict(NamedTuple):
         return len(self.worrying) > 1 and any(plain(word) in WORRIES for word in self.worrying)
 
 
+def is_good(word: str) -> bool:
+    return plain(word) in _GOOD
+
+
+def all_pass(results: pd.Index, header: str) -> bool:
+    """Whether each result is known to be a pass. Letters and flags are known only by their header."""
+    if all(plain(word) in YES for word in results):
+        return len(results) > 0 and failing_words(results, header) == []
+    letters = results[results.str.fullmatch(pattern("passing_letter").pattern)]
+    known = letters if len(letters) > 1 and says(header, "overall", "mark", "verdict") else []
+    return all(is_good(word) or word in known for word in results)
+
+
 def worrying_words(results: pd.Index, header: str) -> list[str]:
     """The results that are of concern, as far as their words and their header tell."""
     if failing := failing_words(results, header):
@@ -61,7 +79,7 @@ def worrying_words(results: pd.Index, header: str) -> list[str]:
     if set(keys.values()) <= YES | NO:
         return [word for word, key in keys.items() if key in YES] if says(header, "failing") else []
     # A low mark is a worry, but a low risk is not.
-    low = _LOW if says(header, "overall", "mark", "verdict", "label") else frozenset()
+    low = _LOW if says(header, "overall", "mark", "verdict", "label", "status") else frozenset()
     return [word for word, key in keys.items() if key in _BAD | low and (len(key) > 1 or not key.isascii())]
 
 
@@ -76,14 +94,14 @@ def verdicts(cells: pd.DataFrame) -> list[Verdict]:
         worrying = worrying_words(results.cat.categories, header)
         # Yes and no, or letters, could be about anything.
         speaks = any(plain(word) in _BAD and len(word) > 1 for word in worrying)
-        is_named = is_named or (speaks and says(header, "label"))
+        is_named = is_named or (speaks and says(header, "label", "status"))
         if 0 < len(results.cat.categories) <= limits.OUTCOMES.most and (is_named or speaks):
             found.append(Verdict(header, results, worrying, is_named))
     return sorted(found, key=lambda each: each.standing)
 
 
 def _mentions_failing(cells: pd.Series) -> bool:
-    values = () if cells.dtype.kind in "iuf" else cells.unique()
+    values = () if cells.dtype.kind in "iuf" else cells.unique().tolist()
     return len(values) <= 2 * limits.OUTCOMES.most and any(
         len(word) > 1 and word in _BAD for word in map(plain, values)
     )
@@ -116,6 +134,35 @@ class Gap(NamedTuple):
         towards = np.ceil if self.lower_is_better else np.floor
         marks = (float(towards(self.passing / step) * step) for step in (10, 5, 1, 0.5))
         return next((mark for mark in marks if self.holds(mark)), float(self.passing))
+
+
+def stated_gap(scores: pd.Series, said: list[Verdict]) -> Gap | None:
+    """The first gap that a verdict shows. One that is not named as such may fit a few students by chance."""
+    gaps = (gap_between(scores, each) for each in said if each.is_named or len(scores) >= ENOUGH_TO_JUDGE)
+    return next(filter(None, gaps), None)
+
+
+def lowest_band(scores: pd.Series, cells: pd.DataFrame) -> Gap | None:
+    """Where the lowest grade ends, if a column grades the marks in words of which that one may mean a fail."""
+    marks, most = scores.to_numpy(), min(limits.OUTCOMES.most, scores.count() / 5)
+    if scores.count() < ENOUGH_TO_JUDGE:
+        return None
+    for _, column in cells.select_dtypes(exclude="number").items():
+        # A look at the first rows rules out nearly every column.
+        if all(_are_grades_of(column.array[:rows].factorize()[0], marks[:rows]) for rows in (_FIRST_ROWS, None)):
+            ranges = scores.groupby(column, observed=True).agg(["min", "max"]).dropna().sort_values("min")
+            if 1 < len(ranges) <= most and _may_fail(str(ranges.index[0])):
+                return Gap(ranges["max"].iloc[0], ranges["min"].iloc[1])
+    return None
+
+
+def _may_fail(grade: str) -> bool:
+    return not (is_good(grade) or plain(grade) in _LOW or pattern("ordinary_letter").fullmatch(grade))
+
+
+def _are_grades_of(codes: np.ndarray, marks: np.ndarray) -> bool:
+    both = (codes >= 0) & ~np.isnan(marks)
+    return not both.any() or are_bands(codes[both], marks[both])
 
 
 def gap_between(scores: pd.Series, verdict: Verdict) -> Gap | None:
