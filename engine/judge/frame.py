@@ -31,7 +31,7 @@ class Solves(pd.DataFrame):
 def with_every_student(source: Sources) -> Sources:
     """Students without a solve as rows with no problem, which is how a log names them."""
     if isinstance(source, list | tuple):
-        return [with_every_student(part) for part in source]  # type: ignore[misc]
+        return [with_every_student(part) for part in source]
     if not (isinstance(source, Solves) and source.without_a_solve and "user" in source):
         return source
     # With the last row's time, the column keeps its type and its order.

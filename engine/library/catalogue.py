@@ -34,15 +34,9 @@ def departments_of(
     files = [each for each in details if each.about is About.READERS]
     facts = _gathered(readers, ABOUT_READERS, own, files)
     for file in files:
-        known = _first_known(readers, ABOUT_READERS, file.facts, file.rows).notna().any(axis="columns")
-        reading.notes.append(
-            say(
-                "Readers with a department in {file}: {known:,} of {all:,}.",
-                file=file.name,
-                known=int(known.sum()),
-                all=len(known),
-            )
-        )
+        known, total = _described_by(file, readers, ABOUT_READERS), len(readers.categories)
+        note = say("Readers with a department in {file}: {known:,} of {all:,}.", file=file.name, known=known, all=total)
+        reading.notes.append(note)
     return answers(facts["department"]).astype("str") if "department" in facts else None
 
 
@@ -52,15 +46,11 @@ def catalogue_of(
     """Like `departments_of`, for books. Unless `works` is False, the records of one work become one book."""
     files, roles = [each for each in details if each.about is About.BOOKS], (*ABOUT_BOOKS, *ABOUT_WORKS)
     for file in files:
-        known = _first_known(lent, roles, file.facts, file.rows).notna().any(axis="columns")
-        reading.notes.append(
-            say(
-                "Lent records that are described in {file}: {known:,} of {all:,}.",
-                file=file.name,
-                known=int(known.sum()),
-                all=len(known),
-            )
+        known, total = _described_by(file, lent, roles), len(lent.categories)
+        note = say(
+            "Lent records that are described in {file}: {known:,} of {all:,}.", file=file.name, known=known, all=total
         )
+        reading.notes.append(note)
     records = pd.concat([_gathered(lent, roles, own, files), *_unmatched(files)])
     if "title" in records:
         records["title"] = _tidy(records["title"].str.replace(pattern("after_title").pattern, "", regex=True))
@@ -80,6 +70,10 @@ def catalogue_of(
     return Catalogue(
         pd.Categorical.from_codes(codes, described.index[is_lent]), described[is_lent], described[~is_lent]
     )
+
+
+def _described_by(file: Detail, owners: pd.Categorical, roles: Sequence[str]) -> int:
+    return int(_first_known(owners, roles, file.facts, file.rows).notna().any(axis="columns").sum())
 
 
 def _works(records: pd.DataFrame, lent: int, works: bool | None, reading: Reading) -> np.ndarray:

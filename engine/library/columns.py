@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.tables import Reading, Table
 from engine.tables.columns import by_value, spread_sample
 from engine.tables.dates import dates_like, times
-from engine.tables.headers import candidates, find_column, role_rank
+from engine.tables.headers import candidates, role_rank
 from engine.tables.keys import Key, keys_of
 from engine.tables.roles import recognise
 from engine.tables.systems import matches
@@ -38,15 +38,15 @@ _SUMMARIES = {
 _ENOUGH_ROWS = 20_000
 _LEAST_REPEATS = 10
 _FEW_CODES = 10
+_MOST_EVENTS = 30
 
 
 def loan_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
     """The columns of a table of loans. `named` has each role in `PROMPTS`, with a header, "" or None."""
-    given = {role: name for role, name in named.items() if name}
-    taken = list(recognise(table, given).columns.values())
+    given = recognise(table, {role: name for role, name in named.items() if name}).columns
     of_readers = about_readers(table)
-    reader = find_column(table, given["reader"]) if "reader" in given else _first(candidates(table, "reader", taken))
-    book = find_column(table, given["book"]) if "book" in given else _book(table, given, [reader, *of_readers])
+    reader = given.get("reader") or _first(candidates(table, "reader", given.values()))
+    book = given.get("book") or _book(table, given, [reader, *of_readers])
     spare = [] if reader and book else [header for header in _possible_ids(table) if header not in (reader, book)]
     reader = reader or _only(spare, "reader_header")
     book = book or _only([header for header in spare if header != reader], "book_header")
@@ -92,7 +92,7 @@ def _mostly(column: pd.Series, listed: Collection[str]) -> bool:
 
 def _book(table: Table, given: Mapping[str, str], unfit: list[str]) -> str:
     """The likeliest of the loans' own columns that nearly every loan has. Many books have no ISBN."""
-    taken = [find_column(table, name) for role, name in given.items() if role != "title"]
+    taken = [header for role, header in given.items() if role != "title"]
     headers = candidates(table, "book", taken + unfit)
     filled = table.cells[[header for header in headers if header not in table.joined] or headers].count()
     return _first(list(filled.index[filled >= 0.95 * filled.max()]))
@@ -107,7 +107,8 @@ def _possible_ids(table: Table) -> list[str]:
 def _unlike_readers(key: Key) -> tuple[bool, bool, bool]:
     cells = spread_sample(key.column).astype("str")
     are_books = (cells.str.contains(" ") | cells.str.fullmatch(pattern("book_cell").pattern)).mean() > 0.3
-    return len(key.values) < _FEW_CODES < len(key.column) / 5, key.uniqueness == 1, bool(are_books)
+    are_codes = len(key.values) < _FEW_CODES and len(key.column) > 5 * _FEW_CODES
+    return are_codes, key.uniqueness == 1, bool(are_books)
 
 
 def are_events(cells: pd.Series, name: str) -> pd.Series:
@@ -120,7 +121,7 @@ def _event(table: Table, reader: str, book: str) -> str:
     events = words("desk_events")
     if named := [header for header in candidates(table, "desk_event") if _mostly(table.cells[header], events)]:
         return named[0]
-    coded = (header for header, cells in table.cells.items() if 1 < spread_sample(cells).nunique() < 3 * _FEW_CODES)
+    coded = (header for header, cells in table.cells.items() if 1 < spread_sample(cells).nunique() < _MOST_EVENTS)
     return next((header for header in coded if _returns_repeat_loans(table.cells, header, [reader, book])), "")
 
 
@@ -139,7 +140,8 @@ def _descriptions(table: Table, reader: str, book: str, of_readers: list[str]) -
     found = {}
     for role in (*ABOUT_BOOKS, *ABOUT_READERS):
         own, other = (reader, book) if role in ABOUT_READERS else (book, reader)
-        taken = [reader, book] if role in ABOUT_READERS else [reader, *of_readers, *[book] * (role != "title")]
+        taken = [other] if role == "title" else [other, own]  # A title may be the book's only id.
+        taken += of_readers if role in ABOUT_BOOKS else []
         fitting = [header for header in candidates(table, role, taken) if not _follows(loans, header, other, own)]
         found[role] = _first(fitting)
     return found

@@ -27,13 +27,8 @@ _TOP_RATING = 10
 
 def edge_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
     """Columns that neither the user, nor headers, nor cells make clear are asked for."""
-    if table.graph and len(keys_of(table)) < len(named):
-        raise InputError(say("The edges in {table} have no signs. Give each a weight of 1 or -1.", table=table.name))
     if len(keys_of(table)) < len(named):
-        message = say(
-            "{table} has too few columns. Each row needs two nodes and a sign, such as 1 or -1.", table=table.name
-        )
-        raise refusal(table, "network", message)
+        raise _too_few_columns(table)
     known = {
         role: header
         for role, header in recognise(table, named).columns.items()
@@ -56,6 +51,15 @@ def edge_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
         summaries={} if table.graph else _SUMMARIES,
         found={role: found.get(role, "") for role in named},
     )
+
+
+def _too_few_columns(table: Table) -> InputError:
+    if table.graph:
+        return InputError(say("The edges in {table} have no signs. Give each a weight of 1 or -1.", table=table.name))
+    message = say(
+        "{table} has too few columns. Each row needs two nodes and a sign, such as 1 or -1.", table=table.name
+    )
+    return refusal(table, "network", message)
 
 
 def _spare(table: Table, known: Mapping[str, str]) -> list[str]:

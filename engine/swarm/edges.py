@@ -32,8 +32,9 @@ def read_edges(
     table, reading = _edge_list(files, named, layout, join_on)
     check_files(join_on, reading)
     source, target, sign = (table.cells[reading.columns[role]] for role in ("source", "target", "sign"))
-    is_comment = (target.isna() & id_text(source).str.startswith(("#", "%"))).to_numpy()
-    nodes = ids(pd.concat([id_text(source.mask(is_comment)), id_text(target)], ignore_index=True).rename(source.name))
+    starts, ends = id_text(source), id_text(target)
+    is_comment = (ends.isna() & starts.str.startswith(("#", "%"))).to_numpy()
+    nodes = ids(pd.concat([starts.mask(is_comment), ends], ignore_index=True).rename(source.name))
     first, second = nodes.codes.astype(np.int64).reshape(2, -1)
     signs = signs_of(sign, neutral, reading)
 

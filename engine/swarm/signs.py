@@ -18,6 +18,7 @@ _SIGNS = {
     for name, sign in (("positive_signs", 1.0), ("negative_signs", -1.0), ("neutral_signs", 0.0))
     for word in _WORDS[name]
 }
+_DASHES = dict.fromkeys(_WORDS["dashes"], -1.0)
 _UNREADABLE = np.inf
 
 
@@ -34,10 +35,8 @@ def ratings_in(cells: pd.Series) -> np.ndarray | None:
 def _rated(values: pd.Series) -> pd.Series:
     figures, written = numbers(values), text(values).str.lower()
     is_in_words = (written == "+").any() or not figures.fillna(0).any()
-    ratings = figures.fillna(
-        written.map(_SIGNS | dict.fromkeys(_WORDS["dashes"] * int(is_in_words), -1.0)).astype(float)
-    )
-    return ratings.mask(ratings.isna() & written.notna() & ~written.isin([*MISSING, *_WORDS["dashes"]]), _UNREADABLE)
+    ratings = figures.fillna(written.map(_SIGNS | _DASHES if is_in_words else _SIGNS).astype(float))
+    return ratings.mask(ratings.isna() & written.notna() & ~written.isin([*MISSING, *_DASHES]), _UNREADABLE)
 
 
 def are_signs(ratings: np.ndarray) -> bool:

@@ -14,12 +14,10 @@ from engine.tables.columns import is_numeric, spread_sample, text
 from engine.tables.dates import dates_like, order_question, order_used, times
 from engine.tables.headers import candidates, column_choices, find_column
 from engine.tables.kinds import KINDS, refusal
-from engine.tables.systems import code_word, matches, real_records, system_of
+from engine.tables.systems import system_of
 from engine.tables.table import Table
 from engine.tables.words import pattern, plain
 from engine.wording import quoted, say, say_count
-
-__all__ = ["candidates", "code_word", "event_times", "find_column", "matches", "real_records", "recognise", "system_of"]
 
 _NOTHING: Mapping = MappingProxyType({})
 

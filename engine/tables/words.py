@@ -8,6 +8,7 @@ what cells and headers may say; `[patterns]`, named regular expressions; `[kinds
 import re
 import tomllib
 import unicodedata
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -33,11 +34,13 @@ def plain(text: object) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(text)).casefold())
 
 
+@cache
 def words(name: str) -> frozenset[str]:
     """A named list of words, as `plain` writes them."""
     return frozenset(map(plain, vocabulary("words")[name]))
 
 
+@cache
 def pattern(name: str) -> re.Pattern[str]:
     return re.compile(vocabulary("patterns")[name])
 

@@ -130,12 +130,18 @@ def test_events_show_under_any_header_but_a_status_is_none():
 @pytest.mark.parametrize("packed", [as_files, as_workbook])
 @pytest.mark.parametrize("has_readers", [True, False])
 def test_parts_that_are_called_after_people_are_counted_and_not_named(packed, has_readers):
-    parts = {f"Zq{person}": rows for person, rows in LIBRARY["loans"].drop(columns="id").groupby("member_id")}
+    parts = {f"Zq{chr(96 + person)}": rows for person, rows in LIBRARY["loans"].drop(columns="id").groupby("member_id")}
     table = open_table(packed({name: rows.iloc[:, 1 - has_readers :] for name, rows in parts.items()}))
     reading = library.read_loans(table, reader=None if has_readers else table.origin).reading
     shared = [each for each in reading.decisions if not each.question.is_private]
     assert "Zq" not in str([reading.notes, shared, [each.summary for each in reading.decisions]])
     assert [len(names) for names in reading.people.values()] == [20]
+
+
+def test_years_and_catalogues_are_not_people():
+    years = {f"loans-{2020 + year}": LIBRARY["loans"][year::5].rename(columns={"member_id": "x"}) for year in range(5)}
+    shelves = {name: LIBRARY["books"][place::5] for place, name in enumerate(["art", "law", "maps", "music", "verse"])}
+    assert open_table(as_files(years)).people == open_table(as_files(shelves)).people == ()
 
 
 def test_a_question_about_the_layout_tells_a_program_where_to_answer():

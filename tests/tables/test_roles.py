@@ -3,7 +3,8 @@ import pytest
 from engine import InputError
 from engine.tables import open_table
 from engine.tables.kinds import kind_of
-from engine.tables.roles import event_times, recognise, system_of
+from engine.tables.roles import event_times, recognise
+from engine.tables.systems import system_of
 from tests.support import FILES, fault, file, sample
 
 LOG = open_table(file("who is it,problem,time\nann,A,25/03/2031\nbob,B,01/04/2031\n"))

@@ -102,7 +102,7 @@ def _numbered_within(table: Table, problems: pd.Series, taken: Collection[str]) 
     """The column of judges or contests, if several of them have a problem 1000, or a problem A."""
     scopes = candidates(table, "problem_judge", taken)[:1]
     if contests := candidates(table, "problem_set", taken)[:1]:
-        is_a_key = is_numeric(problems) and plain(problems.name).endswith("id")
+        is_a_key = is_numeric(spread_sample(problems)) and plain(problems.name).endswith("id")
         scopes += contests if share_like(problems, "local_problem") > 0.9 and not is_a_key else []
     return next((scope for scope in scopes if table.cells[scope].groupby(problems).nunique().max() > 1), None)
 
