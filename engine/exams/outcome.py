@@ -65,8 +65,9 @@ def outcome_of(cells: pd.DataFrame, column: str, grading: Grading, reading: Read
 def _from_marks(cells: pd.DataFrame, column: str, scores: pd.Series, grading: Grading, reading: Reading) -> Outcome:
     if scores.nunique() < 2 and result_words(cells[column]).nunique() < 2:
         raise _all_alike(column)
-    scores, failed, *rule = graded(cells, column, scores, grading.pass_mark, grading.lower_is_better, reading)
-    return Outcome(column, _pass_or_fail(failed), (FAIL,), scores, *rule)
+    marks = graded(cells, column, scores, grading.pass_mark, grading.lower_is_better, reading)
+    results = _pass_or_fail(marks.failed)
+    return Outcome(column, results, (FAIL,), marks.scores, marks.pass_mark, marks.out_of, marks.lower_is_better)
 
 
 def _pass_or_fail(failed: pd.Series) -> pd.Series:

@@ -139,3 +139,13 @@ def test_the_answers_to_a_quiz_do_not_explain_its_total():
     answers = {question: np.where(is_right, "this", "that") for question, is_right in right.items()}
     points["Points - Three"] += (HOURS > 6) * 1
     assert not exams.prepare(csv({"Total points": sum(points.values()), **answers, **points}), pass_mark=9).factors
+
+
+def test_ids_without_a_header_are_found_wherever_they_stand():
+    columns = {"a": CLASSES, "b": HOURS, "Score": A, "c": [f"Zq{each}" for each in IDS]}
+    assert exams.prepare(csv(columns)).values.index[0] == "Zq20230000"
+
+
+def test_a_name_beside_a_given_name_is_the_surname():
+    columns = {"Name": list("KLMNOP") * 20, "Vorname": np.repeat(list("abcdefghijklmnopqrst"), 6), "Score": A}
+    assert exams.prepare(csv(columns)).rows_are_students

@@ -13,7 +13,7 @@ SHORT_SCALE = 8
 """A column with no more different values than this holds grades or codes, rather than marks."""
 
 RELATED, _ALIKE, _TWINS = 0.3, 0.9, 0.999
-_FEW_OTHERS = 3
+_FEW_OTHERS = 5
 _ABOUT_SCHOOL = ("earlier", "coursework", "not_a_mark", "effort", "rank", "question")
 
 

@@ -1,6 +1,6 @@
 """Who each row is about: the columns of ids, names and classes, and of courses or terms where students recur."""
 
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 import pandas as pd
@@ -104,14 +104,12 @@ def name_columns(cells: pd.DataFrame) -> tuple[str, ...]:
         return [header for header in named if cells[header].nunique() > 2 and not is_numeric(cells[header], 0.5)][:1]
 
     full = [header for header in first("full_name") if not holds_ids(cells[header])]
-    # Beside a surname, "Name" or "Nombre" is the given name.
     given, family = first("given_name"), first("family_name")
-    split = [
-        *(given or (family and [header for header in full if not written_like(cells[header], "western_name")])),
-        *family,
-    ]
-    if len(split) == 2 or full or split:
-        return tuple(split if len(split) == 2 else full or split)
+    # Beside one half of a name, a "Name" of one word is the other half.
+    half = [header for header in full if (given or family) and not holds_names(cells[header])]
+    split = [*(given or half), *(family or half)]
+    if named := split if len(split) == 2 else full or given or family:
+        return tuple(named)
     in_words = cells.select_dtypes(exclude="number")
     unnamed = (header for header, each in in_words.items() if each.nunique() > len(cells) / 2 and holds_names(each))
     return tuple(map(str, islice(unnamed, 1)))
@@ -142,16 +140,24 @@ def _student_column(table: Table, cells: pd.DataFrame, names: tuple[str, ...], g
     best = next((header for header in found if cells[header].count() >= 0.9 * fullest >= 0.3 * len(cells)), None)
     if best and best not in names and not (says(best, "row_id") and cells[best].is_unique):
         return best
-    fewest = (min(10, len(cells) / 5), len(cells) / 5, len(cells) / 5)
-    unnamed = [
-        header
-        for header, least in zip(cells, fewest, strict=False)
-        if cells[header].nunique() >= least and looks_personal(cells[header])
-    ]
+    unnamed = _unnamed_ids(cells)
     if best in names:
         # An id with no header to say so has about as many values as the names.
         return next((each for each in unnamed if 1 <= cells[each].nunique() / cells[best].nunique() < 1.2), best)
     return _recurring_people(cells.drop(columns=[group] if group else [])) or best or next(iter(unnamed), None)
+
+
+def _unnamed_ids(cells: pd.DataFrame) -> list[str]:
+    """Columns that look like ids or names. The further to the right, the more of their values must differ."""
+    rows = len(cells)
+    fewest = chain([min(10, rows / 5), rows / 5, rows / 5], repeat(0.9 * rows))
+    return [
+        header
+        for place, (header, least) in enumerate(zip(cells, fewest, strict=False))
+        if (place < 3 or cells[header].dtype == "str")
+        and cells[header].nunique() >= least
+        and looks_personal(cells[header])
+    ]
 
 
 def _recurring_people(cells: pd.DataFrame) -> str | None:

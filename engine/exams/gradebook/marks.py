@@ -13,7 +13,7 @@ from engine.tables.words import pattern, plain, words
 PASS, FAIL = "pass", "fail"
 PASSES, FAILS, WORRIES = words("result_passes"), words("result_fails"), words("result_worries")
 YES, NO = words("result_yes"), words("result_no")
-_SAMPLE = _MOST_TO_LIST = 1_000
+_SAMPLE, _MOST_TO_LIST = 1_000, 1_000
 _ABSENT = words("result_absent")
 _LETTER, _FAILING_LETTER = pattern("letter_grade"), pattern("failing_letter")
 

@@ -38,8 +38,8 @@ def guess_scale(cells: pd.DataFrame, column: str, scores: pd.Series) -> tuple[fl
     """What marks are out of when the file does not say, and whether that is beyond reasonable doubt."""
     best = scores.max()
     if says(column, "grade_points"):
-        usual = _CUSTOMS["grade_points"]["out_of"]
-        return (usual, True) if best <= usual else (_rounded_up(best), False)
+        usual = _CUSTOMS["grade_points"]
+        return (usual["out_of"], True) if best <= usual["a_plus"] else (_rounded_up(best), False)
     if 400 < best <= 710 and any(says(header, "college_english") for header in cells):
         return 710, says(column, "college_english")
     others = _other_numbers(cells, column)
