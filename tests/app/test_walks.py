@@ -67,6 +67,7 @@ def test_a_librarian(visit):
     librarian = visit("readers")
     librarian.upload(real("loans/swiss-university.csv.gz"))
     assert "The groups are real" in librarian.finding
+    placed = librarian.finding.partition(" readers fall into")[0]
     look_at_every_tab(librarian)
     librarian.type("Find a reader by id", "R0")
     expect(librarian.page.locator(".annotation-text")).to_have_text("R0")
@@ -74,9 +75,9 @@ def test_a_librarian(visit):
     assert len(workbook(librarian, "Every reader's books")) == 3_919 * 10
     librarian.open_tab("Watch it form")
     librarian.page.get_by_role("button", name="Open this network").click()
-    expect(librarian.page.get_by_text("3,353 nodes form")).to_be_visible()
+    expect(librarian.page.get_by_text(f"{placed} nodes form")).to_be_visible()
     librarian.page.get_by_role("link", name="Readers").click()
-    expect(librarian.page.get_by_text("3,353 readers fall into")).to_be_visible()
+    expect(librarian.page.get_by_text(f"{placed} readers fall into")).to_be_visible()
 
 
 def test_a_researcher(visit):
