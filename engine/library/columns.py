@@ -94,6 +94,9 @@ def _book(table: Table, given: Mapping[str, str], unfit: list[str]) -> str:
     """The likeliest of the loans' own columns that nearly every loan has. Many books have no ISBN."""
     taken = [header for role, header in given.items() if role != "title"]
     headers = candidates(table, "book", taken + unfit)
+    if not headers or plain(headers[0]) in words("copy_ids"):
+        of_works = [header for role in ("record", "title") for header in candidates(table, role, taken + unfit)]
+        headers = list(dict.fromkeys(of_works + headers))
     filled = table.cells[[header for header in headers if header not in table.joined] or headers].count()
     return _first(list(filled.index[filled >= 0.95 * filled.max()]))
 

@@ -5,8 +5,10 @@ from collections.abc import Collection
 
 from engine.errors import InputError
 from engine.tables.table import Table
-from engine.tables.words import ROLE_HEADERS, plain
+from engine.tables.words import ROLE_HEADERS, plain, vocabulary
 from engine.wording import quoted, say
+
+_ROLE_PATTERNS = vocabulary("role_patterns")
 
 
 def find_column(table: Table, name: str) -> str:
@@ -31,9 +33,10 @@ def role_rank(header: str, role: str) -> tuple[bool, int, int] | None:
     unadorned = re.sub(r"^\d+\s*[、.]|[(（\[].*", "", header)
     forms = map(plain, [header, unadorned, header.rpartition(".")[2], header.partition(".")[0]])
     words = ROLE_HEADERS[role]
-    return min(
-        ((loose > 0, words.index(form), loose) for loose, form in enumerate(forms) if form in words), default=None
-    )
+    ranks = [(loose > 0, words.index(form), loose) for loose, form in enumerate(forms) if form in words]
+    if not ranks and role in _ROLE_PATTERNS and re.search(_ROLE_PATTERNS[role], plain(header)):
+        return True, len(words), 0
+    return min(ranks, default=None)
 
 
 def candidates(table: Table, role: str, taken: Collection[str] = ()) -> list[str]:

@@ -1,8 +1,9 @@
 """Comparing words as people type them, and the vocabulary of headers and cells.
 
-Every file in `vocabulary/` may hold `[roles]`, the headers of each role, likeliest first; `[words]`, named lists of
-what cells and headers may say; `[patterns]`, named regular expressions; `[kinds]`, the kinds of table; and
-`[[systems]]`, the exports that are known, as `systems.py` describes.
+Every file in `vocabulary/` may hold `[roles]`, the headers of each role, likeliest first; `[role_patterns]`, for
+its other headers; `[words]`, named lists of what cells and headers may say; `[patterns]`, named regular expressions;
+`[kinds]`, the kinds of table; and `[[systems]]`, the exports that are known,
+as `systems.py` describes.
 """
 
 import re

@@ -95,6 +95,26 @@ def test_problems_that_are_numbered_within_a_contest_or_a_judge(scope, header, p
     assert judge.load_submissions(log)["problem"].nunique() == count
 
 
+def test_files_are_contests_if_the_same_students_meet_the_same_letters():
+    log = pd.DataFrame({"user": PEOPLE, "problem": np.array(list("ABC"))[THINGS % 3], "verdict": "AC (2ms, 1KB)"})
+    log = log.assign(time=DATES)
+    assert judge.load_submissions(as_files({"x": log[:100], "y": log[100:]}))["problem"].nunique() == 6
+    pages = log.drop_duplicates(["user", "problem"])
+    assert judge.load_submissions(as_files({"x": pages[:30], "y": pages[30:]}))["problem"].nunique() == 3
+
+
+def test_headers_are_known_among_the_words_that_a_system_adds():
+    columns = {
+        "PatronID": PEOPLE,
+        "Job Title": "Nurse",
+        "Barcode": EVENTS,
+        "BrowseTitle": THINGS,
+        "Z_LOAN_DATE": 20310301,
+    }
+    found = library.read_loans(pd.DataFrame(columns)).reading.columns
+    assert (found["book"], found["title"], found["time"]) == ("BrowseTitle", "BrowseTitle", "Z_LOAN_DATE")
+
+
 def test_a_known_judge_does_not_have_most_submissions_pending():
     log = {"user_id": PEOPLE, "problem_id": THINGS, "in_date": DATES, "result": np.where(IS_SOLVED, 1, 2 + EVENTS % 3)}
     with pytest.raises(InputError) as raised:

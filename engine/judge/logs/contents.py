@@ -21,6 +21,10 @@ def share_like(column: pd.Series, name: str) -> float:
     return sum(pattern(name).fullmatch(cell) is not None for cell in cells) / max(len(cells), 1)
 
 
+def header_called(table: Table, name: str | None) -> str | None:
+    return next((header for header in table.cells if name and header.casefold() == name.casefold()), None)
+
+
 def spare_columns(table: Table, taken: Collection[str | None]) -> list[str]:
     return [header for header in table.cells if header not in (*taken, table.origin)]
 

@@ -1,6 +1,6 @@
 """A log with a row for each submission, and what each known judge adds to it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, blamed_on
-from engine.judge.logs.contents import columns_by_content, share_like, spare_columns, verdict_column
+from engine.judge.logs.contents import columns_by_content, header_called, share_like, spare_columns, verdict_column
 from engine.judge.logs.entries import PROMPTS, Entries, users_in
+from engine.judge.logs.problem_ids import problems_in
 from engine.judge.logs.scoreboard import clock_seconds
 from engine.judge.logs.verdicts import change_between_attempts, some_end_attempts, verdicts_in
 from engine.ranking.order import forwards
 from engine.tables import Reading, Table
-from engine.tables.columns import id_text, ids, is_numeric, numbers, spread_sample
+from engine.tables.columns import id_text, numbers, spread_sample
 from engine.tables.headers import candidates, find_column
 from engine.tables.roles import event_times, recognise
 from engine.tables.systems import real_records, system_of
@@ -33,7 +34,7 @@ def read_rows(table: Table, named: Mapping[str, str | None], date_order: str | N
     """`named` has the header that the user gave for each role: None to recognise it, and "" if there is none."""
     system = system_of(table)
     reading = _recognised(table, named, system)
-    users, problems = users_in(table, reading.columns["user"]), _problems(table, reading)
+    users, problems = users_in(table, reading.columns["user"]), problems_in(table, reading)
     kept = real_records(table, reading)
     times = _times(table, reading, date_order)
     rows = forwards(table, times, reading, order)
@@ -63,7 +64,7 @@ def _recognised(table: Table, named: Mapping[str, str | None], system: Mapping[s
     found = {}
     if given["verdict"] is None and "verdict" not in system.get("columns", {}):
         found["verdict"] = verdict_column(table)
-    if (header := _header(table, system.get("time_in"))) and _holds_object_ids(table.cells[header]):
+    if (header := header_called(table, system.get("time_in"))) and _holds_object_ids(table.cells[header]):
         found["time"] = header
     likeliest: dict[str, str] = {}
     by_header = {role: next(iter(candidates(table, role)), None) for role in ("user", "problem")}
@@ -77,34 +78,6 @@ def _recognised(table: Table, named: Mapping[str, str | None], system: Mapping[s
     summaries = {} if table.has_header else _SUMMARIES
     required = ("user", "problem")
     return recognise(table, named, required, prompts=PROMPTS, summaries=summaries, likeliest=likeliest, found=found)
-
-
-def _header(table: Table, name: str | None) -> str | None:
-    return next((header for header in table.cells if name and header.casefold() == name.casefold()), None)
-
-
-def _problems(table: Table, reading: Reading) -> pd.Categorical:
-    """A problem's id is as written, unless it takes a second column to tell problems apart."""
-    system, header = system_of(table), reading.columns["problem"]
-    column, prefix = table.cells[header], None
-    if plain(header) == plain(system.get("columns", {}).get("problem", "")):
-        prefix = _header(table, system.get("prefix"))
-        if suffix := _header(table, system.get("suffix")):
-            column = id_text(column) + id_text(table.cells[suffix])
-    prefix = prefix or _numbered_within(table, column, reading.columns.values())
-    if prefix and table.cells[prefix].nunique() > 1:
-        column = id_text(table.cells[prefix]).fillna("") + "/" + id_text(column)
-        reading.notes.append(say("Problems are told apart by {columns} together.", columns=quoted([prefix, header])))
-    return ids(column.rename(header))
-
-
-def _numbered_within(table: Table, problems: pd.Series, taken: Collection[str]) -> str | None:
-    """The column of judges or contests, if several of them have a problem 1000, or a problem A."""
-    scopes = candidates(table, "problem_judge", taken)[:1]
-    if contests := candidates(table, "problem_set", taken)[:1]:
-        is_a_key = is_numeric(spread_sample(problems)) and plain(problems.name).endswith("id")
-        scopes += contests if share_like(problems, "local_problem") > 0.9 and not is_a_key else []
-    return next((scope for scope in scopes if table.cells[scope].groupby(problems).nunique().max() > 1), None)
 
 
 def partial_scores(table: Table, entries: Entries, is_accepted: np.ndarray) -> np.ndarray:

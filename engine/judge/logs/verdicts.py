@@ -24,7 +24,10 @@ _MOST_CHOICES = 200
 
 
 def verdicts_in(column: pd.Series) -> pd.Categorical:
-    return pd.Categorical(answers(column))
+    """Without the time or the line that some judges add to each."""
+    written = pd.Categorical(answers(column))
+    codes, verdicts = pd.factorize(written.categories.str.replace(pattern("verdict_details"), "", regex=True))
+    return pd.Categorical.from_codes(np.append(codes, -1)[written.codes], verdicts)
 
 
 def meaning(verdict: str, loosely: bool = True) -> bool | None:
@@ -102,8 +105,9 @@ def _likeliest(entries: Entries, chosen: list[str], doubtful: pd.Index) -> list[
     shares = finality(entries).reindex(doubtful).fillna(0)
     if chosen:
         return [*chosen, *shares.index[shares > 0.7]]
-    close = {_key(each): each for each in shares.index[shares >= shares.max() - _TELLING_GAP / 2]}
-    return [next((close[key] for key in _FULL_SCORES if key in close), shares.idxmax())]
+    top = max(filter(_is_number, doubtful), key=float, default="best")
+    is_full_score = _key(top) in _FULL_SCORES and shares.get(top, -1) >= shares.max() - _TELLING_GAP / 2
+    return [top if is_full_score else shares.idxmax()]
 
 
 def _attempts(entries: Entries) -> pd.DataFrame:
