@@ -145,3 +145,19 @@ def test_fifty_uploads_leave_only_the_latest_in_memory():
         )
         <= 2
     )
+
+
+def test_a_column_of_this_term_that_has_another_name_is_matched_on_the_page():
+    survey = pd.read_csv(sample("survey")).rename(columns={"Interested in the subject": "Keen?"})
+    page = Page("exams").open_tab("term").upload(("term.csv", survey.to_csv(index=False)), to="This term's students")
+    assert "may need help." not in page.text.replace("who may need help.", "")
+    page.control("selectbox", list(page.desk.trays["term"].questions.values())[-1].prompt).set_value("Keen?")
+    outlook = page.press("Continue").study.outlook()
+    assert outlook.table["risk"].equals(page.study.analysis().risk(sample("survey"))["risk"])
+
+
+def test_a_course_can_be_picked_as_the_result():
+    page = Page("exams").upload(fault("marks/row-per-course.csv"))
+    assert page.finding.startswith("17 of 60 results")
+    (question,) = (each.question for each in page.study.cohort().reading.decisions if each.question.option == "course")
+    assert " of 10 students" in page.set("selectbox", question.prompt, list(question.choices)[-1]).finding
