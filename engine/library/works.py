@@ -9,7 +9,7 @@ from engine.library.content import authors
 from engine.tables.columns import by_value, id_text, text
 from engine.tables.words import pattern
 
-_ISBN = r"(?:^|\D)(?:97[89](\d{9})\d|(\d{9})[\dX])(?:\D|$)"
+_ISBN = r"(?:^|\D)(97[89]\d{10}|\d{9}[\dX])(?:\D|$)"
 
 
 def works_of(records: pd.DataFrame, titles_are_ids: bool = False) -> np.ndarray:
@@ -50,10 +50,8 @@ def _volume(facts: pd.DataFrame) -> pd.Series:
 
 
 def _edition(cells: pd.Series, title: pd.Series, volume: pd.Series) -> pd.Series:
-    """The nine digits that ISBN-10 and ISBN-13 share. A series may have one ISBN, so titles must agree as well."""
-    digits = id_text(cells).dropna().str.upper().str.replace("-", "").str.extract(_ISBN)
-    isbn = digits[0].fillna(digits[1]).dropna()
-    isbn = isbn[isbn.duplicated(keep=False) & ~isbn.str.fullmatch("0+|9+")]
+    """The same for the copies of an edition. A series may have one ISBN, so titles must agree as well."""
+    isbn = _shared_isbns(cells)
     titles = title[isbn.index].fillna("")
     numerals = by_value(titles, lambda values: values.str.findall(pattern("volume_in_title")).map(" ".join))
     keys = isbn + "|" + volume[isbn.index] + "|" + numerals.astype("str")
@@ -61,6 +59,15 @@ def _edition(cells: pd.Series, title: pd.Series, volume: pd.Series) -> pd.Series
     shortest = by_length.groupby(keys).transform("first").fillna("")[isbn.index]
     agrees = [short in full or not full for short, full in zip(shortest, titles, strict=True)]
     return keys.where(np.array(agrees, bool), keys + "|" + titles).reindex(cells.index)
+
+
+def _shared_isbns(cells: pd.Series) -> pd.Series:
+    """The nine digits that ISBN-10 and ISBN-13 share. Numbers that differ only in the check digit stay whole."""
+    whole = id_text(cells).dropna().str.upper().str.replace("-", "").str.extract(_ISBN, expand=False).dropna()
+    digits = whole.str[-10:-1]
+    is_shared = digits.duplicated(keep=False) & ~digits.str.fullmatch("0+|9+")
+    whole, digits = whole[is_shared], digits[is_shared]
+    return digits.where(whole.groupby([digits, whole.str.len()]).transform("nunique") == 1, whole)
 
 
 def _first_linked(keys: list[pd.Series]) -> np.ndarray:

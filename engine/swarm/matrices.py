@@ -134,7 +134,7 @@ def _named_twice(body: np.ndarray, rows: pd.Series, columns: pd.Series) -> _Matr
         return _rated(body, rows, columns, are_named_alike=True)
     # Words say more than numbers, unless they only prefix them, as "X101" does.
     are_columns_better = is_numeric(rows) and not all(map(str.endswith, columns, rows))
-    return _by_place(body, columns if are_columns_better else rows)
+    return _by_place(body, columns if are_columns_better else rows) if rows.is_unique else None
 
 
 def _by_place(body: np.ndarray, names: pd.Series) -> _Matrix | None:

@@ -151,12 +151,12 @@ def _is_more_than_a_few(pair: Pair) -> bool:
 
 
 def _possible_keys(keys: Mapping[str, Key], others: Mapping[str, Key]) -> list[Key]:
-    """The columns that identify. Row numbers are tried too, and whole numbers under the other table's header."""
+    """The columns that identify. Row numbers are tried too, and codes under an id's or a shared header."""
     headers = set(map(plain, others))
     return [
         key
         for key in keys.values()
-        if key.identifies or key.numbers_rows or (plain(key.header) in headers and _are_distinct_codes(key))
+        if key.identifies or key.numbers_rows or (plain(key.header) in headers | _BARE_IDS and _are_distinct_codes(key))
     ]
 
 

@@ -153,8 +153,11 @@ def test_a_table_that_is_no_network_is_asked_about(text):
 @pytest.mark.parametrize("names", [{"header": False}, {"index": False}, {"header": False, "index": False}])
 @pytest.mark.parametrize("is_upper", [False, True])
 @pytest.mark.parametrize("diagonal", [-1, 0])
-def test_a_triangle_is_the_whole_network(names, is_upper, diagonal):
-    whole, lower = pd.DataFrame(random_matrix(8, 0), list("abcdefgh"), list("abcdefgh")), np.tri(8, k=diagonal) > 0
+@pytest.mark.parametrize("friends_of_the_first", [0, 7])
+def test_a_triangle_is_the_whole_network(names, is_upper, diagonal, friends_of_the_first):
+    signs = random_matrix(8, 0)
+    signs[0, 1 : friends_of_the_first + 1] = signs[1 : friends_of_the_first + 1, 0] = 1
+    whole, lower = pd.DataFrame(signs, list("abcdefgh"), list("abcdefgh")), np.tri(8, k=diagonal) > 0
     half = SignedNetwork.from_edges(file(whole.where(lower.T if is_upper else lower).to_csv(**names)))
     expected = SignedNetwork.from_edges(whole)
     assert np.array_equal(

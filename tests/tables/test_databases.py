@@ -115,6 +115,18 @@ def test_headers_are_known_among_the_words_that_a_system_adds():
     assert (found["book"], found["title"], found["time"]) == ("BrowseTitle", "BrowseTitle", "Z_LOAN_DATE")
 
 
+def test_numbers_that_only_look_like_isbns_are_different_books():
+    loans = pd.DataFrame({"reader": PEOPLE, "ISBN": THINGS + 9781234567000})
+    assert library.load_loans(loans)["book"].nunique() == len(set(THINGS))
+
+
+def test_a_row_a_student_with_columns_of_points_may_be_a_scoreboard():
+    points = pd.DataFrame(THINGS.reshape(50, 4) % 3 * 50, columns=["tree", "road", "game", "walk"])
+    with pytest.raises(InputError) as raised:
+        judge.load_submissions(points.assign(Contestant=range(50)))
+    assert (raised.value.question.option, raised.value.question.likeliest) == ("problem_columns", list(points))
+
+
 def test_a_known_judge_does_not_have_most_submissions_pending():
     log = {"user_id": PEOPLE, "problem_id": THINGS, "in_date": DATES, "result": np.where(IS_SOLVED, 1, 2 + EVENTS % 3)}
     with pytest.raises(InputError) as raised:

@@ -100,5 +100,5 @@ def _holds_instants(column: pd.Series) -> bool:
 
 def _may_hold_ids(column: pd.Series) -> bool:
     """Students and problems come again, unlike the numbers of submissions."""
-    is_serial = len(column) > 10 and column.is_unique and is_numeric(column)
+    is_serial = len(column) > (10 if is_numeric(column) else 100) and column.is_unique
     return bool(column.notna().mean() > 0.9) and not is_serial and share_like(column, "language_cell") < 0.9

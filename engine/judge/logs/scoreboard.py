@@ -1,6 +1,7 @@
 """A scoreboard: a row for each student and a column for each problem."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -14,7 +15,7 @@ from engine.tables import Reading, Table
 from engine.tables.columns import by_value, ids, numbers, out_of, spread_sample, text
 from engine.tables.dates import dates_like, times
 from engine.tables.headers import candidates, column_choices, find_column
-from engine.tables.kinds import kind_of
+from engine.tables.kinds import kind_of, refusal
 from engine.tables.roles import recognise
 from engine.tables.words import names_things, pattern, plain
 from engine.wording import say, say_count
@@ -32,7 +33,7 @@ _USUAL_TOP = 100
 
 
 def problem_columns(table: Table) -> list[str]:
-    """The columns of a table that looks like a scoreboard; none if it does not."""
+    """The columns of a table that looks like a scoreboard; none if it does not. It asks if the table may be one."""
     users = candidates(table, "user")
     if not users or candidates(table, "problem") or kind_of(table) not in (None, "marks"):
         return []
@@ -49,7 +50,16 @@ def problem_columns(table: Table) -> list[str]:
         # A few columns of bare numbers among many others are more likely a test's marks.
         return named if marked or len(named) > len(headers) / 2 else []
     is_board = len(marked) > max(2, len(headers) / 2)
+    if not is_board and len(fitting) > 3 and len(table.cells) > 10 and table.cells[users[0]].is_unique:
+        message = say(
+            "{table} has a row for each student. If it is a scoreboard, choose its problems.", table=table.name
+        )
+        raise refusal(table, "log", message, replace(_question(table), likeliest=fitting))
     return [header for header in fitting if header in (*marked, *named)] if is_board else []
+
+
+def _question(table: Table) -> Question:
+    return Question("problem_columns", say("Columns that are problems"), column_choices(table), several=True)
 
 
 def _is_total(header: str) -> bool:
@@ -122,9 +132,8 @@ def _chosen_headers(table: Table, chosen: Collection[str], reading: Reading) -> 
         headers = list(dict.fromkeys(find_column(table, name) for name in chosen))
         if not headers or reading.columns["user"] in headers:
             raise InputError(say("Choose at least one column of problems, other than that of the students."))
-    question = Question("problem_columns", say("Columns that are problems"), column_choices(table), several=True)
     summary = say_count("scoreboard of {count} problem", "scoreboard of {count} problems", len(headers))
-    reading.decide(question, headers, summary)
+    reading.decide(_question(table), headers, summary)
     return headers
 
 
