@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from pathlib import PurePath
 from typing import Any
 
@@ -17,6 +18,7 @@ class Tray:
     """`wanted` is what the user has now, and `settled` the last that could be read, whose results stay meanwhile.
 
     Options belong to the files that they were `chosen_for`. Other files start from those `carried` in saved settings.
+    `questions`, `undone` and `replaced` are what the page has to say about the latest change.
     """
 
     wanted: Inputs = field(default_factory=Inputs)
@@ -25,11 +27,12 @@ class Tray:
     carried: Mapping[str, Any] = field(default_factory=dict)
     questions: dict[Path, Question] = field(default_factory=dict)
     undone: list[str] = field(default_factory=list)
+    replaced: Inputs = field(default_factory=Inputs)
     _latest: Path = ()
 
     @property
     def checksums(self) -> frozenset[str]:
-        return self.wanted.checksums | (self.settled or self.wanted).checksums
+        return self.wanted.checksums | (self.settled or self.wanted).checksums | self.replaced.checksums
 
     @property
     def has_new_files(self) -> bool:
@@ -51,16 +54,25 @@ class Tray:
         return earlier is not None and inputs.checksums.isdisjoint(file.sha256 for file in earlier.files)
 
     def add(self, new: Sequence[File], further: bool) -> None:
-        """New files take the place of the sample, and of earlier files of the same name or content."""
-        taken = {file.name for file in new} | {file.sha256 for file in new}
+        """New files take the place of the sample. One with the name of an earlier one is taken for its next version."""
+        main = [file for file in self.wanted.files if further or not file.simulated]
+        rest = [file for file in self.wanted.further if not file.simulated]
+        held = {file.sha256 for file in (main + rest if further else main)}
+        if not (fresh := {file.sha256: file for file in new if file.sha256 not in held}):
+            return
+        rest = [file for file in rest if file.sha256 not in fresh]  # it had gone into the wrong uploader
+        joined, names = rest if further else main, {file.name for file in fresh.values()}
+        replaced = [file for file in joined if file.name in names]
+        joined[:] = [file for file in joined if file not in replaced]
+        joined += _named_apart(fresh.values(), main + rest)
+        self.hold(main, rest)
+        self.replaced = Inputs((), replaced) if further else Inputs(replaced)
 
-        def staying(files: Iterable[File], has_samples: bool) -> list[File]:
-            others = [file for file in files if not {file.name, file.sha256} & taken]
-            return [file for file in others if has_samples or not file.simulated]
-
-        main, rest = staying(self.wanted.files, further), staying(self.wanted.further, False)
-        added = _named_apart({file.sha256: file for file in new}.values())
-        self.hold(*((main, rest + added) if further else (main + added, rest)))
+    def keep_both(self) -> None:
+        """Bring back the files that others of the same name have replaced."""
+        wanted, replaced = self.wanted, self.replaced
+        files = [*_named_apart(replaced.files, wanted.all_files), *wanted.files]
+        self.hold(files, [*_named_apart(replaced.further, wanted.all_files), *wanted.further])
 
     def remove(self, file: File) -> None:
         files, further = ([each for each in part if each != file] for part in (self.wanted.files, self.wanted.further))
@@ -72,15 +84,14 @@ class Tray:
 
     def hold(self, files: Sequence[File], further: Sequence[File]) -> None:
         inputs = Inputs(files, further)
-        self.questions, self.undone, self._latest = {}, [], ()
+        self._begin_afresh()
         if self.chosen_for & {file.sha256 for file in files}:
             self.wanted = replace(inputs, options=self.wanted.options)
         else:
             self.wanted, self.chosen_for = replace(inputs, options=self.carried), frozenset()
 
     def go_back(self) -> None:
-        self.wanted, self.questions, self.undone = self.settled or Inputs(), {}, []
-        self.chosen_for, self._latest = self.wanted.checksums, ()
+        self.restore(self.settled or Inputs())
 
     def answer(self, path: Path, value: Any) -> None:
         """Set an option, or with None leave it to the loader again."""
@@ -106,11 +117,12 @@ class Tray:
             [File(file.name, sha256=file.sha256, simulated=file.simulated) for file in part]
             for part in (self.wanted.files, self.wanted.further)
         )
-        self.wanted, self.questions, self.undone = Inputs(files, further), {}, []
-        self.carried, self.chosen_for = {}, frozenset()
+        self.carried = {}
+        self.restore(Inputs(files, further))
 
     def restore(self, inputs: Inputs) -> None:
         self.wanted, self.chosen_for = inputs, inputs.checksums
+        self._begin_afresh()
 
     def carry(self, options: Mapping[str, Any]) -> None:
         self.carried, self.chosen_for, self._latest = options, frozenset(), ()
@@ -126,6 +138,9 @@ class Tray:
         self.undone.append(error.message)
         return True
 
+    def _begin_afresh(self) -> None:
+        self.questions, self.undone, self.replaced, self._latest = {}, [], Inputs(), ()
+
 
 def _with(options: Mapping[str, Any], path: Path, value: Any) -> dict[str, Any]:
     """A copy with one entry set, or without it if the value is None. An entry of a list is named by itself."""
@@ -139,11 +154,12 @@ def _with(options: Mapping[str, Any], path: Path, value: Any) -> dict[str, Any]:
     return {key: each for key, each in changed.items() if each is not None}
 
 
-def _named_apart(files: Iterable[File]) -> list[File]:
+def _named_apart(files: Iterable[File], others: Iterable[File]) -> list[File]:
     """Files from different folders may share a name, and joins and notes go by it."""
-    named: dict[str, File] = {}
-    for number, file in enumerate(files, 1):
+    taken, named = {file.name for file in others}, []
+    for file in files:
         path = PurePath(file.name)
-        name = f"{path.stem} ({number}){path.suffix}" if file.name in named else file.name
-        named[name] = replace(file, name=name)
-    return list(named.values())
+        names = chain([file.name], (f"{path.stem} ({number}){path.suffix}" for number in count(2)))
+        named.append(replace(file, name=next(name for name in names if name not in taken)))
+        taken.add(named[-1].name)
+    return named

@@ -1,6 +1,7 @@
 """The shape of every study: a spec, and named steps that are each computed once for the settings that they use."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from inspect import signature
@@ -127,8 +128,8 @@ class Study(Generic[OwnSpec]):
 
     def changed(self, **fields: Any) -> Self:
         """The same study with other settings. Steps that do not use them are not computed again."""
-        other = type(self)(replace(self.spec, **fields), self.runner, self.source_of)
-        other.asked = self.asked
+        other = copy(self)
+        other.spec = replace(self.spec, **fields)
         return other
 
     def work(self, name: str) -> Work:

@@ -69,7 +69,7 @@ class Reception(Generic[OwnStudy]):
                 self.waiting.show(unfinished)
             except InputError as error:
                 shows_results = self._explain(error)
-            self._say_what_was_undone()
+            self._say_what_changed()
         if loaded := self.loaded():
             with taken:
                 if not tray.has_new_files:
@@ -154,9 +154,17 @@ class Reception(Generic[OwnStudy]):
             if card.reads == getattr(error, "kind", None) and card.id != self.desk.page:
                 st.page_link(f"pages/{card.id}.py", label=say("Go to {page}", page=card.name), icon=card.icon)
 
-    def _say_what_was_undone(self) -> None:
+    def _say_what_changed(self) -> None:
         for reason in self.tray.undone:
             st.info(markdown(say("An earlier choice no longer applies, and is undone. {reason}", reason=reason)))
+        if replaced := self.tray.replaced.all_files:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                names = quoted(file.name for file in replaced)
+                st.caption(
+                    markdown(say("The earlier {files} gave way to a new file of that name.", files=names)),
+                    width="content",
+                )
+                st.button(say("Keep both"), f"{self._scope} both", type="tertiary", on_click=self.tray.keep_both)
 
     def _say_what_is_shown(self, loaded: Any) -> None:
         files = self.tray.settled.all_files if self.tray.settled else ()

@@ -138,7 +138,7 @@ def test_fifty_uploads_leave_only_the_latest_in_memory():
     for count in range(2, 52):
         assert f"0 of {count} edges" in page.upload(("many.csv", edges(count))).finding
     gc.collect()
-    assert len(page.workspace.contents) == 1
+    assert len(page.workspace.contents) == 2  # the one before can still be kept too
     assert (
         sum(
             type(each) is SignedNetwork and each.reading is not None and "n1" in each.nodes for each in gc.get_objects()
@@ -161,3 +161,13 @@ def test_a_course_can_be_picked_as_the_result():
     assert page.finding.startswith("17 of 60 results")
     (question,) = (each.question for each in page.study.cohort().reading.decisions if each.question.option == "course")
     assert " of 10 students" in page.set("selectbox", question.prompt, list(question.choices)[-1]).finding
+
+
+def test_a_file_of_the_same_name_replaces_the_earlier_one_unless_both_are_kept():
+    scores = pd.read_csv(sample("scores"), dtype=str)
+    first, second = (("marks.csv", part.to_csv(index=False)) for part in (scores[:200], scores[200:]))
+    page = Page("exams").upload(first).upload(second)
+    assert " of 350 students" in page.finding
+    assert page.press("Keep both").finding.startswith("379 of 550")
+    assert page.add(first).upload(second).finding.startswith("379 of 550")  # nothing counts twice, or moves
+    assert [file.name for file in page.study.spec.inputs.all_files] == ["marks (2).csv", "marks.csv"]
