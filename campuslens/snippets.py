@@ -5,23 +5,23 @@ from collections.abc import Iterable
 from dataclasses import MISSING, Field, fields, is_dataclass
 from typing import Any
 
-from engine.spec import File
+from engine.spec import File, Spec
 from engine.study import Study
 
 _WIDTH = 80
 
 
-def script(study: Study[Any], steps: Iterable[str]) -> str:
+def script(study: type[Study[Any]], spec: Spec, steps: Iterable[str]) -> str:
     # A view may add steps of its own to the engine's study, for laying out its pictures.
-    engine_study = next(kind for kind in type(study).__mro__ if kind.__module__.startswith("engine."))
+    engine_study = next(kind for kind in study.__mro__ if kind.__module__.startswith("engine."))
     used: set[type] = {engine_study}
-    spec = _written(study.spec, used)
+    written = _written(spec, used)
     modules = defaultdict(list)
     for kind in sorted(used, key=lambda kind: kind.__name__):
         modules[".".join(kind.__module__.split(".")[:2])].append(kind.__name__)
     imports = [f"from {module} import {', '.join(names)}" for module, names in sorted(modules.items())]
     calls = [f"{name} = study.{name}()" for name in steps if hasattr(engine_study, name)]
-    return "\n".join([*imports, "", f"spec = {spec}", f"study = {engine_study.__name__}(spec)", *calls, ""])
+    return "\n".join([*imports, "", f"spec = {written}", f"study = {engine_study.__name__}(spec)", *calls, ""])
 
 
 def _written(value: Any, used: set[type]) -> str:

@@ -6,8 +6,8 @@ from itertools import chain, count
 from pathlib import PurePath
 from typing import Any
 
-from engine.errors import InputError, Question
-from engine.spec import LAYOUT_OPTIONS, File, Inputs
+from engine.errors import LAYOUT_OPTIONS, InputError, Question
+from engine.spec import File, Inputs
 
 Path = Sequence[str]
 """An option's name, and the keys that lead into it."""

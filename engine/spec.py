@@ -8,8 +8,6 @@ from engine.errors import InputError
 from engine.settings import Setting, Settings
 from engine.wording import quoted, say
 
-LAYOUT_OPTIONS = ("sheet", "encoding", "header_row")
-
 
 def frozen(value: Any) -> Any:
     """JSON's lists as tuples, so that a spec equals itself after a round trip."""

@@ -1,6 +1,8 @@
 """The report: every section that has been computed, and all that is needed to compute it again."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
@@ -14,6 +16,7 @@ from campuslens.report.paper import Item, Paper
 from campuslens.snippets import script
 from campuslens.workspace import Desk, Pin
 from engine import __version__
+from engine.spec import File, Inputs, Spec
 from engine.study import Study
 from engine.tables import Reading
 from engine.wording import quoted, say
@@ -37,18 +40,21 @@ class Report:
         readings = [getattr(study, view.intake.step)().reading]
         readings += [reading for _, paper in papers for reading in paper.readings]
         computed = [step for step, is_there in study.asked.items() if is_there]
+        spec = study.spec
+        if not self._named and any(each.question.is_private for reading in readings for each in reading.decisions):
+            spec = replace(spec, **{name: _unnamed(inputs) for name, inputs in spec.all_inputs().items()})
         sections = [
             *(Section(label, paper.items) for label, paper in papers if paper.has_results),
             *(Section(say("Pinned: {name}", name=pin.name), _pinned(pin)) for pin in self._desk.pins),
             Section(say("Method"), [Item(view.method(study), "text")]),
             Section(say("What was read and set aside"), [item for each in readings for item in self._read(each)]),
-            Section(say("Settings"), self._settings()),
-            Section(say("To compute it again"), [self._checksums(), Item(script(study, computed), "code")]),
+            Section(say("Settings"), _settings(spec)),
+            Section(say("To compute it again"), [_checksums(spec), Item(script(type(study), spec, computed), "code")]),
         ]
         page = templates(__package__).get_template("report.html")
         return page.render(
             title=view.card.question,
-            origin=[self._origin(), line(readings[0])],
+            origin=[_origin(spec), line(readings[0])],
             answer=answer.items,
             sections=sections,
             plotly=Markup(get_plotlyjs()),
@@ -67,31 +73,49 @@ class Report:
             draw(self._study, paper)
         return paper
 
-    def _origin(self) -> str:
-        files = self._study.spec.inputs.all_files
-        facts = {"version": __version__, "files": quoted(file.name for file in files)}
-        if all(file.simulated for file in files):
-            return say("CampusLens {version} report on {files}: simulated data, about nobody real", **facts)
-        return say("CampusLens {version} report on {files}", **facts)
-
     def _read(self, reading: Reading) -> list[Item]:
         decided = [
             (each.question.prompt, answer_in_words(each.question, each.value), each.question.file or "")
             for each in reading.decisions
+            if self._named or not each.question.is_private
         ]
         points = [Item(text, "point") for text in (rows_used(reading), *account(reading, self._named))]
         return [*points, Item(rows=((say("Decision"), say("Taken"), say("File")), *decided))]
 
-    def _settings(self) -> list[Item]:
-        spec = self._study.spec
-        rows = [(declared.label, name, in_words(value)) for name, declared, value in spec.settings()]
-        for inputs in spec.all_inputs().values():
-            rows += [(say("Your answer"), name, in_words(value)) for name, value in inputs.options.items()]
-        return [Item(rows=((say("Setting"), say("In Python"), say("Value")), *rows))]
 
-    def _checksums(self) -> Item:
-        files = [file for inputs in self._study.spec.all_inputs().values() for file in inputs.all_files]
-        return Item(rows=((say("File"), say("SHA-256")), *((file.name, file.sha256) for file in files)))
+def _unnamed(inputs: Inputs) -> Inputs:
+    """Where files or sheets are called after people, only their checksums are given."""
+    numbers = count(1)
+    files, further = (
+        [File(say("file {number}", number=next(numbers)), sha256=file.sha256) for file in part]
+        for part in (inputs.files, inputs.further)
+    )
+    by_file = [
+        name
+        for name, value in inputs.options.items()
+        if isinstance(value, dict) and value.keys() & {file.name for file in inputs.all_files}
+    ]
+    return Inputs(files, further, {name: value for name, value in inputs.options.items() if name not in by_file})
+
+
+def _origin(spec: Spec) -> str:
+    files = spec.inputs.all_files
+    facts = {"version": __version__, "files": quoted(file.name for file in files)}
+    if all(file.simulated for file in files):
+        return say("CampusLens {version} report on {files}: simulated data, about nobody real", **facts)
+    return say("CampusLens {version} report on {files}", **facts)
+
+
+def _settings(spec: Spec) -> list[Item]:
+    rows = [(declared.label, name, in_words(value)) for name, declared, value in spec.settings()]
+    for inputs in spec.all_inputs().values():
+        rows += [(say("Your answer"), name, in_words(value)) for name, value in inputs.options.items()]
+    return [Item(rows=((say("Setting"), say("In Python"), say("Value")), *rows))]
+
+
+def _checksums(spec: Spec) -> Item:
+    files = [file for inputs in spec.all_inputs().values() for file in inputs.all_files]
+    return Item(rows=((say("File"), say("SHA-256")), *((file.name, file.sha256) for file in files)))
 
 
 def _pinned(pin: Pin) -> list[Item]:

@@ -11,8 +11,8 @@ from campuslens.results import Unfinished
 from campuslens.tray import Tray
 from campuslens.widgets import controls
 from campuslens.widgets.text import markdown
-from engine.errors import InputError, Question
-from engine.spec import LAYOUT_OPTIONS, File
+from engine.errors import LAYOUT_OPTIONS, InputError, Question
+from engine.spec import File
 from engine.tables import ENCODINGS, Decision, Reading, Table
 from engine.wording import quoted, say
 

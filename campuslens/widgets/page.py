@@ -93,12 +93,8 @@ def _take_away(screen: Screen, study: Study[Any], tab: Tab | None) -> None:
     """The report, a pin, and the Python that reproduces the answer and the open tab."""
     view, desk = screen.view, screen.desk
 
-    def so_far() -> Study[Any]:
-        """With any files that the open tab has just taken, and starting no work."""
-        return view.study(desk.spec(view.spec), OnlyKnown(desk.results), study.source_of)
-
     def report(named: bool) -> Report:
-        return Report(view, so_far(), desk, named)
+        return Report(view, view.study(desk.spec(view.spec), OnlyKnown(desk.results), study.source_of), desk, named)
 
     named = screen.get("individuals", False)
     transfer.download(say("Download report"), f"{view.card.id}-report.html", lambda: report(named).html(), "text/html")
@@ -108,7 +104,7 @@ def _take_away(screen: Screen, study: Study[Any], tab: Tab | None) -> None:
     if tab:
         _pin_button(screen, lambda name: desk.pins.append(report(False).pin(name or tab.label, tab)))
     with st.popover(say("Python"), icon=":material/code:", type="tertiary"):
-        st.code(script(so_far(), study.asked), language="python")
+        st.code(script(view.study, desk.spec(view.spec), study.asked), language="python")
 
 
 def _pin_button(screen: Screen, pin: Callable[[str], None]) -> None:

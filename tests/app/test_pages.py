@@ -107,9 +107,9 @@ def test_a_question_stays_until_it_is_fully_answered():
     log = "user,problem,when,status\na,p,03/04/2024,7\nb,q,04/03/2024,8\nb,p,05/03/2024,2\n"
     page = Page("problems").upload(("log.csv", log))
     assert page.finding is None
-    page.control("selectbox", "How are the dates").set_value("day-first")
+    page.control("selectbox", "How dates are").set_value("day-first")
     assert page.press("Continue").finding is None
-    assert page.control("selectbox", "How are the dates").value == "day-first"
+    assert page.control("selectbox", "How dates are").value == "day-first"
     page.control("multiselect", "Verdicts").set_value(["7", "8"])
     assert page.press("Continue").finding.startswith("Each of 2")
     assert page.study.submissions().frame["user"].tolist() == ["b", "a"]

@@ -1,6 +1,7 @@
 """A report names nobody unless asked, and its counts are true."""
 
 import html
+import io
 import re
 from itertools import islice, product
 
@@ -61,6 +62,23 @@ def test_no_id_or_name_reaches_a_shared_report(name, layout):
     assert [file.name for file in page.study.spec.inputs.files] == ["records.dat"], page.text
     if name == "readers":
         page.open_tab("group")
+    assert MARKER not in page.report()
+    assert MARKER in page.report(named=True)
+
+
+@pytest.mark.parametrize("as_sheets", [False, True])
+@pytest.mark.parametrize("name", ["problems", "readers"])
+def test_nor_do_files_or_sheets_that_are_called_after_people(name, as_sheets):
+    source, _, (person,), _ = RECORDS[name]
+    table = pd.read_csv(sample(source), dtype=str)
+    parts = {MARKER + who: rows for who, rows in islice(table.groupby(person), 15)}
+    files = [(f"{who}.csv", rows.to_csv(index=False)) for who, rows in parts.items()]
+    if as_sheets:
+        with pd.ExcelWriter(workbook := io.BytesIO(), engine="xlsxwriter") as writer:
+            for who, rows in parts.items():
+                rows.to_excel(writer, sheet_name=who, index=False)
+        files = [("records.xlsx", workbook.getvalue())]
+    page = Page(name).upload(*files)
     assert MARKER not in page.report()
     assert MARKER in page.report(named=True)
 
