@@ -108,8 +108,13 @@ class Visitor:
             self.page.keyboard.press("Enter")
 
     def choose(self, label: str, option: str) -> None:
-        self.page.get_by_role("combobox", name=label).locator("visible=true").click()
-        self.click(self.page.get_by_role("option", name=option, exact=True))
+        wanted = self.page.get_by_role("option", name=option, exact=True)
+        for _ in range(20):  # a list closes again if the page is still moving under it
+            self.page.get_by_role("combobox", name=label).locator("visible=true").click()
+            self.page.wait_for_timeout(500)
+            if wanted.is_visible():
+                break
+        self.click(wanted)
 
     def pick(self, paths: Path | Sequence[Path], uploader: int = 0) -> None:
         """Through the file chooser, without waiting for the answer."""

@@ -87,6 +87,7 @@ def test_runs_carry_on_through_clicks_and_a_reload_and_can_be_stopped_and_gone_o
     expect(page.locator(".st-key-boxes")).to_be_visible()
     researcher.button("Go on").click()
     assert runs_done(researcher) >= finished
+    researcher.click(page.get_by_test_id("stMain").get_by_role("button", name="Stop"))  # the server is shared
 
 
 def busy_seconds(server):
