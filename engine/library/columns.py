@@ -14,7 +14,7 @@ from engine.tables.keys import Key, keys_of
 from engine.tables.roles import recognise
 from engine.tables.systems import matches
 from engine.tables.words import pattern, plain, words
-from engine.wording import quoted, say
+from engine.wording import quoted, say, together
 
 ABOUT_BOOKS = ("title", "author", "subject", "call_number")
 ABOUT_READERS = ("department",)
@@ -59,15 +59,32 @@ def loan_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
         found["event"] = _event(table, reader, book)
         found |= _descriptions(table, reader, book, of_readers)
         found["time"] = _lending_date(table, reader, book)
-    return recognise(
-        table,
-        named,
-        required=("reader", "book"),
-        prompts=PROMPTS,
-        summaries=_SUMMARIES,
-        likeliest={"reader": table.origin if table.people else _first(spare), "book": _first(spare)},
-        found=found,
-    )
+    try:
+        return recognise(
+            table,
+            named,
+            required=("reader", "book"),
+            prompts=PROMPTS,
+            summaries=_SUMMARIES,
+            likeliest={"reader": table.origin if table.people else _first(spare), "book": _first(spare)},
+            found=found,
+        )
+    except InputError as error:
+        if error.question and (advice := _advice_on_a_list(table, reader, book)):
+            raise InputError(together([advice, error.message]), error.question) from error
+        raise
+
+
+def _advice_on_a_list(table: Table, reader: str, book: str) -> str | None:
+    """A list names each reader or each book once, and describes it."""
+    own, roles = (reader, ABOUT_READERS) if reader else (book, ABOUT_BOOKS)
+    if bool(reader) == bool(book) or not table.cells[own].is_unique:
+        return None
+    if not any(candidates(table, role, [own]) for role in roles):
+        return None
+    if reader:
+        return say("{table} looks like a list of readers. Add it as a further file, with the loans.", table=table.name)
+    return say("{table} looks like a catalogue. Add it as a further file, with the loans.", table=table.name)
 
 
 def about_readers(table: Table) -> list[str]:

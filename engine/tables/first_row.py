@@ -50,7 +50,16 @@ def record_odds(row: Sequence[str], below: Sequence[Sequence[str]]) -> float:
     if all(map(FIGURE.fullmatch, row)) and not counts_up(row):
         return max(1.0, sum(odds))
     has_corner = not row[0] and len(columns[0]) == len(others)
+    against = [place for place, each in enumerate(odds) if each <= -CLEAR]
+    if len(odds) == len(row) > 1 and len(against) == 1 and _may_be_excuse(row[against[0]], columns[against[0]]):
+        return max(sum(odds), -CLEAR / 2)
     return sum(odds) - 2 * has_corner
+
+
+def _may_be_excuse(cell: str, column: list[str]) -> bool:
+    """An unknown word over numbers may stand in for one, as in "Ann,sick", so it cannot make a header alone."""
+    is_unknown = cell[1:].isalpha() and plain(cell) not in HEADER_WORDS and not _HEADER_LIKE.search(cell)
+    return is_unknown and all(map(_NUMBER.fullmatch, column))
 
 
 def _is_plainly_header(row: Sequence[str]) -> bool:

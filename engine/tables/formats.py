@@ -37,6 +37,9 @@ _BY_FIRST_WORDS = {
     rb"dl[\s,]+(n[rcm]?\s*[= ]\s*\d|format)": say(
         "It is a UCINET DL file. In UCINET, export the network to Excel as a matrix, or to Pajek."
     ),
+    rb"(c\b[^\n]*\n\s*)*+p +(edges?|col|sp|max|min) +\d+ +\d+\s+[acen]\s": say(
+        "It is a DIMACS graph. Save its edges as CSV, with the columns source, target and sign."
+    ),
     rb"((--|/\*|#|SET |USE |PRAGMA |BEGIN)[^\n]*\s+)*+((CREATE|DROP) (TABLE|DATABASE)|INSERT INTO|LOCK TABLES)"
     rb"|-- (MySQL|MariaDB|phpMyAdmin)|--\s+-- PostgreSQL": say(
         "It is an SQL dump. Load it into a database, and export the table of records as CSV."

@@ -292,3 +292,14 @@ def test_a_scheme_is_named_only_on_evidence(calls, scheme):
     loans = pd.DataFrame({"reader": "a", "book": ["p", "q"], "call number": calls})
     assert library.read_loans(loans).shelves == scheme
     assert library.read_loans(loans, shelves="chinese").shelves == "chinese"
+
+
+@pytest.mark.parametrize(("source", "kind"), [(KOHA[1], "a catalogue"), (KOHA[2], "a list of readers")])
+def test_a_list_given_as_the_loans_is_told_where_it_goes(source, kind):
+    with pytest.raises(InputError, match=f"looks like {kind}.*further file"):
+        library.read_loans(source)
+
+
+def test_a_reservation_is_no_loan():
+    text = "读者证号,书名,操作类型\nR1,围城,借书\nR2,围城,预约借书\nR1,围城,还书\nR3,边城,借书\n"
+    assert list(library.read_loans(named("loans.csv", text)).frame["reader"]) == ["R1", "R3"]

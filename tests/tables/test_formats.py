@@ -139,6 +139,7 @@ REFUSED = {
     "web page": '<meta charset="utf-8"><table><tr><td>学号</td></tr></table>'.encode("utf-16"),
     "XML": b'<?xml version="1.0"?>\n<Workbook></Workbook>',
     "UCINET": fault("networks/ucinet.dat").read_bytes(),
+    "DIMACS": b"c a graph\nc\np edge 3 2\ne 1 2 1\ne 2 3 -1\n",
     "SPSS": b"$FL2@(#) IBM SPSS STATISTICS",
     "SQL dump": b"-- dump\n/*!40101 SET NAMES utf8 */;\nDROP TABLE IF EXISTS `solution`;\n",
     "database": b"SQLite format 3\0",
