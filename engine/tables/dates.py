@@ -164,11 +164,9 @@ def _date_order(cells: pd.Series) -> str:
         )
     raise InputError(
         say(
-            "Day and month cannot be told apart in {column} (such as {example}). "
-            "Say which comes first: date_order is one of {orders}.",
+            "Day and month cannot be told apart in {column} (such as {example}). Say which comes first.",
             column=column,
             example=example,
-            orders=quoted(orders),
         ),
         order_question(orders),
     )
