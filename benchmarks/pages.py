@@ -127,19 +127,23 @@ def reading() -> Rows:
         for rows, suffix in ((65_000, "csv"), (650_000, "csv"), (5_000_000, "csv"), (65_000, "xlsx"), (65_000, "json")):
             path, (write, read) = Path(folder) / f"log.{suffix}", formats[suffix]
             path.write_bytes(write(synthetic.submissions(rows // 100, 2_317, rows)))
-            (cells, solves), peak = isolated(_read, path)
+            cells, solves, peak, by_pandas = isolated(_read, path, read)
             yield {
                 "File": f"{rows:,} submissions, {suffix}",
                 "Cells as text": seconds(cells),
-                "Time over pandas'": times(cells / timed(read, path, dtype="str")[0]),
+                "Time over pandas'": times(cells / by_pandas),
                 "First solves": seconds(solves),
                 "Peak": f"{peak:,.0f} MB",
             }
 
 
-def _read(path: Path) -> tuple[list[float], float]:
-    judge.load_submissions(synthetic.submissions(5, 5, 100))
-    return [timed(read, path)[0] for read in (open_table, judge.load_submissions)], peak_megabytes()
+def _read(path: Path, peer: Callable[..., object]) -> tuple[float, float, float, float]:
+    """Both sides run in this one process, and take the best of three. Our peak is read before the peer's turn."""
+
+    def best(read: Callable[..., object], **options: str) -> float:
+        return min(timed(read, path, **options)[0] for _ in range(3))
+
+    return best(open_table), best(judge.load_submissions), peak_megabytes(), best(peer, dtype="str")
 
 
 def start() -> Rows:

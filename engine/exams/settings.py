@@ -1,18 +1,14 @@
 """How the tree is to be grown and tested."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from engine.errors import InputError
-from engine.settings import SEED, Setting, Settings, setting
+from engine.settings import SEED, Settings, setting
 from engine.tree import TreeSettings
 from engine.wording import say
 
 PAPER_TEST_SHARE = 140 / 550
-
-
-def _unless_tuned(name: str) -> Setting:
-    """A setting of the tree that may be left to the method."""
-    return replace(TreeSettings.declared()[name], default=None, optional=True)
+_TREE = TreeSettings.declared()
 
 
 @dataclass(frozen=True)
@@ -28,9 +24,9 @@ class ExamSettings(Settings):
         ),
         choices=("tuned", "paper"),
     )
-    confidence: float | None = _unless_tuned("confidence").field()
-    min_leaf: float | None = _unless_tuned("min_leaf").field()
-    missing: str | None = _unless_tuned("missing").field()
+    confidence: float | None = _TREE["confidence"].or_none().field()
+    min_leaf: float | None = _TREE["min_leaf"].or_none().field()
+    missing: str | None = _TREE["missing"].or_none().field()
     test_share: float | None = setting(
         None,
         say("Share of test students"),

@@ -9,6 +9,7 @@ import struct
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import IO
 from xml.parsers import expat
 
@@ -66,6 +67,7 @@ def _xlsx_cells(xml: bytes) -> int:
     return height * width
 
 
+@lru_cache(maxsize=1024)
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters.upper())))
 

@@ -129,12 +129,12 @@ def _columns_as_rows(document: Any) -> list[Any]:
 
 
 def _flattened(value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
-    limits.JSON_DEPTH.check(depth)
     if isinstance(value, list) and value and isinstance(value[0], dict):
         value = dict(enumerate(value[:_LIST_ITEMS]))
     if not isinstance(value, dict):
         yield _text(path), _text(value)
         return
+    limits.JSON_DEPTH.check(depth + 1)
     for key, inner in value.items():
         # MongoDB wraps values as {"$date": ...}, which adds nothing to the name.
         name = path if str(key).startswith("$") and path else f"{path}.{key}".removeprefix(".")

@@ -10,13 +10,13 @@ from engine.judge import ProblemStudy, Submissions
 from engine.wording import say
 
 _PROBLEM: Columns = {"problem": say("Problem"), "title": say("Title")}
-_ADVICE: Columns = {**_PROBLEM, "reason": Column(say("Why"), wide=True)}
+_ADVICE: Columns = {**_PROBLEM, "reason": Column(say("Why"), wide=True), "rating": say("Rating"), "tags": say("Tags")}
 
 
 def _labelled(table: pd.DataFrame, log: Submissions) -> pd.DataFrame:
-    """With titles and names beside the ids, where further files gave them."""
-    table = table.join(log.problems.filter(["title"]), on="problem")
-    return table.join(log.students.filter(["name", "class"]), on="user") if "user" in table else table
+    """With what further files say of each problem and student."""
+    table = table.join(log.problems, on="problem")
+    return table.join(log.students, on="user") if "user" in table else table
 
 
 def for_the_class(study: ProblemStudy, out: Canvas) -> None:
