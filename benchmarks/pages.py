@@ -140,8 +140,8 @@ def reading() -> Rows:
 def _read(path: Path, peer: Callable[..., object]) -> tuple[float, float, float, float]:
     """Both sides run in this one process, and take the best of three. Our peak is read before the peer's turn."""
 
-    def best(read: Callable[..., object], **options: str) -> float:
-        return min(timed(read, path, **options)[0] for _ in range(3))
+    def best(read: Callable[..., object], **options: Any) -> float:
+        return timed(read, path, repeats=3, **options)[0]
 
     return best(open_table), best(judge.load_submissions), peak_megabytes(), best(peer, dtype="str")
 
