@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -25,6 +25,16 @@ class Unfinished(Exception):
         self.work, self.job = work, job
 
 
+def _result(work: Work, job_of: Callable[[Work], Job | None]) -> Any:
+    """An instant step needs no job."""
+    if work.doing is None:
+        return work.prepare()(silent, {})
+    job = job_of(work)
+    if not (job and job.ended.is_set()):
+        raise Unfinished(work, job)
+    return job.result()
+
+
 class _Entry(NamedTuple):
     checksums: frozenset[str]
     job: Job
@@ -43,14 +53,7 @@ class Results:
         self.wanted: set[str] = set()
 
     def result(self, work: Work) -> Any:
-        if work.doing is None:
-            return work.prepare()(silent, {})
-        job = self.job_of(work) or self._start(work)
-        if job.is_active:
-            job.ended.wait(job.started_at + _PATIENCE_SECONDS - time.monotonic())
-        if not job.ended.is_set():
-            raise Unfinished(work, job)
-        return job.result()
+        return _result(work, self._awaited)
 
     def known(self, work: Work) -> Any:
         job = self.job_of(work)
@@ -76,6 +79,13 @@ class Results:
                     entries.pop(key).job.stop()
                 if not entries:
                     del self._steps[step]
+
+    def _awaited(self, work: Work) -> Job:
+        """The job, started if need be. A quick one is waited for, which spares the page a second run."""
+        job = self.job_of(work) or self._start(work)
+        if job.is_active:
+            job.ended.wait(job.started_at + _PATIENCE_SECONDS - time.monotonic())
+        return job
 
     def _start(self, work: Work) -> Job:
         if work.on_request and work.step not in self.wanted:
@@ -103,12 +113,7 @@ class OnlyKnown(NamedTuple):
     results: Results
 
     def result(self, work: Work) -> Any:
-        if work.doing is None:
-            return work.prepare()(silent, {})
-        job = self.results.job_of(work)
-        if not (job and job.ended.is_set()):
-            raise Unfinished(work, job)
-        return job.result()
+        return _result(work, self.results.job_of)
 
     def known(self, work: Work) -> Any:
         return self.results.known(work)

@@ -36,8 +36,8 @@ def answer_in_words(question: Question, value: Any) -> str:
 
 
 def in_words(value: Any) -> str:
-    """A setting's value."""
-    if value is None or value == ():
+    """A setting's value, or a table's cell."""
+    if value is None or (isinstance(value, tuple) and not value):
         return say("not set")
     if isinstance(value, bool):
         return say("yes") if value else say("no")

@@ -9,6 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from campuslens.canvas import Canvas, Column, Columns, Intake, OwnStudy, View
+from campuslens.report.account import in_words
 from campuslens.results import Unfinished
 from campuslens.workspace import Desk
 from engine.errors import InputError
@@ -97,6 +98,4 @@ def _cell(cell: Any, form: str | None) -> str:
         return " + ".join(cell)
     if pd.isna(cell):
         return ""
-    if isinstance(cell, bool):
-        return say("yes") if cell else say("no")
-    return format(cell, form or ("g" if isinstance(cell, float) else ""))
+    return format(cell, form) if form else in_words(cell)

@@ -51,15 +51,6 @@ def test_the_papers_rules_ranking_and_arithmetic(analyse):
     assert steps.tolist() == pytest.approx([0.8960, 0.4689, 0.4271, 0.8305, 0.5143], abs=5e-5)
 
 
-@pytest.fixture(scope="module")
-def course():
-    rng = np.random.default_rng(0)
-    hours = rng.integers(0, 12, 300)
-    score = (35 + 4 * hours + rng.normal(0, 9, 300)).round().clip(0, 100)
-    columns = {"student id": [f"{n:04}" for n in range(300)], "hours": hours, "club": rng.choice(list("abc"), 300)}
-    return pd.DataFrame({**columns, "score": score})
-
-
 def test_bands_and_merged_answers_apply_to_new_students_too(course):
     study = exams.analyse(course, bands={"hours": [5]}, merge={"club": {"b": "a"}})
     assert study.table["club"].cat.categories.sort_values().tolist() == ["a", "c"]

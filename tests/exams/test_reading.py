@@ -28,15 +28,6 @@ def test_each_gradebook_with_the_survey(name, target, leak):
     assert "too few students" in study.finding
 
 
-@pytest.fixture(scope="module")
-def course():
-    rng = np.random.default_rng(0)
-    hours = rng.integers(0, 12, 300)
-    score = (35 + 4 * hours + rng.normal(0, 9, 300)).round().clip(0, 100)
-    columns = {"student id": [f"{n:04}" for n in range(300)], "hours": hours, "club": rng.choice(list("abc"), 300)}
-    return pd.DataFrame({**columns, "score": score})
-
-
 def test_columns_that_would_mislead_are_set_aside_and_can_come_back(course):
     score, noise = course["score"], np.random.default_rng(1).normal(0, 4, 300)
     extras = {
