@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from sample_data.generate import planted_network
+from sample_data.networks import planted_network
 
 
 def _names(prefix: str, numbers: np.ndarray) -> pd.Index:

@@ -7,7 +7,7 @@ import pytest
 
 from engine import InputError, exams
 from engine.tables import read_table
-from sample_data.generate import ANSWERS, FAILS, PASSES
+from sample_data.exams import ANSWERS, FAILS, PASSES
 from tests.support import real, sample
 
 INTEREST, HOMEWORK, HOURS, TEACHING = ANSWERS

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine.swarm import SignedNetwork
-from sample_data.generate import planted_network
+from sample_data.networks import planted_network
 
 
 @pytest.fixture(scope="package")
