@@ -3,6 +3,7 @@
 Every text that is passed in is shown as plain text. A control returns its present value; a report only does that.
 """
 
+import datetime
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -17,6 +18,7 @@ from campuslens.views import Card
 from campuslens.workspace import Desk
 from engine.spec import Spec
 from engine.study import Study
+from engine.wording import say
 
 OwnStudy = TypeVar("OwnStudy", bound=Study[Any])
 Name = str | tuple[str, ...]
@@ -32,6 +34,7 @@ class Column(NamedTuple):
     form: str | None = None
     wide: bool = False
     as_bar: bool = False
+    as_link: bool = False
 
     @classmethod
     def of(cls, column: "Column | str") -> "Column":
@@ -100,7 +103,8 @@ class Canvas(ABC):
         """Large figures: each one's label, value and baseline."""
 
     @abstractmethod
-    def chart(self, figure: go.Figure, key: str) -> None: ...
+    def chart(self, figure: go.Figure, key: str, clicked: Callable[[Any], Changes] | None = None) -> None:
+        """`clicked` gives the choices to make for a click on a point, from that point's `customdata`."""
 
     @abstractmethod
     def heatmap(self, figure: go.Figure, key: str, cells: pd.DataFrame, sets: Sequence[str]) -> None:
@@ -145,6 +149,14 @@ class Canvas(ABC):
         """The answer, and under it the small print."""
         for place, sentence in enumerate(sentences):
             self.write(sentence, "text" if place else "lead")
+
+    def subtabs(self, name: str, study: Study[Any], tabs: Sequence[Tab]) -> None:
+        """Parts of one tab. A page shows the one that is chosen under `name`, and a report all."""
+        chosen = tabs[0].id
+        if len(tabs) > 1:
+            chosen = self.switch(say("Show"), name, {tab.id: tab.label for tab in tabs}, label_visibility="collapsed")
+        with self.part():
+            next(tab for tab in tabs if tab.id == chosen).draw(study, self)
 
     # Layout and actions, which only a page has
 
@@ -212,6 +224,10 @@ class Canvas(ABC):
     def typed(self, label: str, name: Name, **options: Any) -> str:
         return self.control("typed", label, name, self.get(name, ""), **options).strip()
 
+    def date(self, label: str, name: Name, first: datetime.date, last: datetime.date, **options: Any) -> str | None:
+        """A day from `first` to `last` as ISO text, or None while the box is empty."""
+        return self.control("date", label, name, self.get(name), first=first, last=last, **options)
+
     def numbers(self, label: str, name: Name, default: Sequence[float] = (), **options: Any) -> Sequence[float]:
         """A typed list of numbers."""
         return self.control("numbers", label, name, self.get(name, default) or (), **options)
@@ -227,6 +243,8 @@ class Canvas(ABC):
             return self.several(label, name, labels, default, **options)
         if labels:
             return self.select(label, name, labels, default, **options)
+        if isinstance(default, str):
+            return self.control("typed", label, name, self.get(name, default), **options)
         if not declared.high:
             return self.numbers(label, name, default, **options)
         return self.control("number", label, name, self.get(name, default), legal=declared, **options)

@@ -14,7 +14,8 @@ from campuslens.views import cards
 from campuslens.workspace import Desk, Pin, Workspace, checksum_of
 from engine import __version__, limits
 from engine.errors import InputError
-from engine.spec import Inputs, Spec, frozen
+from engine.settings import frozen
+from engine.spec import Inputs, Spec
 from engine.study import Study
 from engine.wording import quoted, say
 

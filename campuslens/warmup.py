@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from threading import Thread
+from typing import Any
 
 from campuslens.site import sample_bytes
 from campuslens.views import Card, cards
@@ -45,8 +46,8 @@ def _warm_up() -> None:
 def _rehearse(card: Card) -> None:
     """Run every step of a study on its sample."""
     view = card.view()
-    inputs = Inputs(list(card.samples)[:1], list(card.further_samples))
-    spec = replace(view.spec.from_choices(view.rehearsal), inputs=inputs)
+    inputs: dict[str, Any] = {field: Inputs(names[:1], names[1:]) for field, names in card.samples[0].by_intake.items()}
+    spec = replace(view.spec.from_choices(view.rehearsal), **inputs)
     study = view.study(spec, source_of=lambda file: io.BytesIO(sample_bytes(file.name)))
     for name in study.steps:
         with suppress(InputError):  # a step may need files that the sample does not have

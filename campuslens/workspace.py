@@ -45,6 +45,7 @@ class Desk:
     choices: dict[str, Any] = field(default_factory=dict)
     carried: Mapping[str, Any] = field(default_factory=dict)
     pins: list[Pin] = field(default_factory=list)
+    open_folds: dict[str, bool] = field(default_factory=dict)
 
     @property
     def checksums(self) -> frozenset[str]:

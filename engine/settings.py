@@ -3,12 +3,20 @@
 The dashboard builds its controls from these declarations.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any, Self
 
 from engine.errors import InputError
 from engine.wording import quoted, say
+
+
+def frozen(value: Any) -> Any:
+    """JSON's lists as tuples, so that a spec equals itself after a round trip."""
+    if isinstance(value, Mapping):
+        return {name: frozen(inner) for name, inner in value.items()}
+    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,8 @@ class Setting:
         return replace(self, default=None, optional=True)
 
     def field(self) -> Any:
+        if isinstance(self.default, dict):
+            return field(default_factory=self.default.copy, metadata={"setting": self})
         return field(default=self.default, metadata={"setting": self})
 
 
@@ -62,6 +72,7 @@ def setting(default: Any, label: str, help: str, **legal: Any) -> Any:
 class Settings:
     def __post_init__(self) -> None:
         for name, declared in self.declared().items():
+            object.__setattr__(self, name, frozen(getattr(self, name)))
             declared.check(name, getattr(self, name))
 
     @classmethod

@@ -1,19 +1,12 @@
 """All of a user's choices for one study: frozen, plain data that round-trips through JSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from engine.errors import InputError
-from engine.settings import Setting, Settings
+from engine.settings import Setting, Settings, frozen
 from engine.wording import quoted, say
-
-
-def frozen(value: Any) -> Any:
-    """JSON's lists as tuples, so that a spec equals itself after a round trip."""
-    if isinstance(value, Mapping):
-        return {name: frozen(inner) for name, inner in value.items()}
-    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
 
 
 @dataclass(frozen=True)
@@ -70,11 +63,6 @@ class Spec(Settings):
     """A study's own spec adds settings, and groups of them. A setting in a group is named as in "search.seed"."""
 
     inputs: Inputs = field(default_factory=Inputs)
-
-    def __post_init__(self) -> None:
-        for each in fields(self):
-            object.__setattr__(self, each.name, frozen(getattr(self, each.name)))
-        super().__post_init__()
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self)

@@ -20,7 +20,7 @@ def offer(card: Card) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(say("Open {page}", page=card.name), type="primary", icon=card.icon):
             st.switch_page(f"pages/{card.id}.py")
-        for sample, label in [next(iter(card.samples.items())), *card.further_samples.items()]:
+        for sample, label in card.samples[0].files.items():
             transfer.download(label, sample_name(sample), partial(sample_bytes, sample), "text/csv", type="tertiary")
 
 

@@ -8,11 +8,12 @@ import graphviz
 import pandas as pd
 import plotly.graph_objects as go
 
-from campuslens.canvas import Canvas, Column, Columns, Intake, OwnStudy, View
+from campuslens.canvas import Canvas, Changes, Column, Columns, Intake, OwnStudy, Tab, View
 from campuslens.report.account import in_words
 from campuslens.results import Unfinished
 from campuslens.workspace import Desk
 from engine.errors import InputError
+from engine.study import Study
 from engine.tables import Reading
 from engine.wording import say
 
@@ -53,7 +54,7 @@ class Paper(Canvas):
     def measures(self, measures: Sequence[tuple[str, str, str]]) -> None:
         self.items.append(Item(rows=((say("Measure"), say("Value"), say("Baseline")), *measures)))
 
-    def chart(self, figure: go.Figure, key: str) -> None:
+    def chart(self, figure: go.Figure, key: str, clicked: Callable[[Any], Changes] | None = None) -> None:
         self.items.append(Item(figure=figure))
 
     def heatmap(self, figure: go.Figure, key: str, cells: pd.DataFrame, sets: Sequence[str]) -> None:
@@ -68,6 +69,14 @@ class Paper(Canvas):
         self.items.append(Item(rows=_as_text(shown, columns)))
         if len(shown) < len(frame):
             self.caption(say("The first {shown:,} of {rows:,} rows.", shown=len(shown), rows=len(frame)))
+
+    def subtabs(self, name: str, study: Study[Any], tabs: Sequence[Tab]) -> None:
+        for tab in tabs:
+            start = len(self.items)
+            with self.part():
+                tab.draw(study, self)
+            if len(self.items) > start and self.items[start].style != "heading":
+                self.items.insert(start, Item(tab.label, "heading"))
 
     def files(self, intake: Intake, study: OwnStudy) -> OwnStudy | None:
         if not getattr(study.spec, intake.field).files:

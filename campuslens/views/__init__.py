@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,10 +11,28 @@ if TYPE_CHECKING:
     from campuslens.canvas import View
 
 
+class Sample(NamedTuple):
+    """Simulated files, by name with their labels. The first is the main one, and the rest go with it.
+
+    `others` holds the same for each other `Inputs` of the spec that the sample fills.
+    """
+
+    files: Mapping[str, str]
+    others: Mapping[str, Mapping[str, str]] = {}
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.files))
+
+    @property
+    def by_intake(self) -> dict[str, list[str]]:
+        return {field: list(files) for field, files in {"inputs": self.files, **self.others}.items()}
+
+
 class Card(NamedTuple):
     """What the navigation and the Home page say of a study. `reads` is the kind of table that it takes.
 
-    `samples` labels the files that its page can open on, and `further_samples` go with them.
+    Its page opens on the first of the `samples`.
     """
 
     id: str
@@ -25,8 +43,7 @@ class Card(NamedTuple):
     question: str
     answer: str
     needs: str
-    samples: Mapping[str, str]
-    further_samples: Mapping[str, str] = {}
+    samples: Sequence[Sample]
 
     def view(self) -> View:
         """Imported only now, for a study's engine takes a second to load."""

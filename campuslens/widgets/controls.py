@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from math import isfinite
 from typing import Any
 
@@ -59,6 +60,13 @@ def _typed(label: str, key: str, value: Any, change: Change, **options: Any) -> 
     _widget(st.text_input, label, key, value, change, **options)
 
 
+def _date(label: str, key: str, value: Any, change: Change, first: date, last: date, **options: Any) -> None:
+    shown = date.fromisoformat(value[:10]) if value else None
+    days = [date(day.year, day.month, day.day) for day in (first, last, shown or first)]
+    options |= {"value": None, "min_value": min(days), "max_value": max(days), "format": "YYYY-MM-DD"}
+    _widget(st.date_input, label, key, shown, lambda day: change(day and day.isoformat()), **options)
+
+
 def _number(label: str, key: str, value: Any, change: Change, legal: Setting | None = None, **options: Any) -> None:
     if legal is None or isinstance(legal.low, float):
         options = {"format": "%g", "step": 0.05 if legal else 1.0} | options
@@ -109,6 +117,7 @@ _KINDS: dict[str, Callable[..., None]] = {
     "toggle": _toggle,
     "tick": _tick,
     "typed": _typed,
+    "date": _date,
     "number": _number,
     "numbers": _numbers,
 }

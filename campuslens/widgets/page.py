@@ -10,9 +10,8 @@ import streamlit as st
 from campuslens.canvas import Tab, View
 from campuslens.report.document import Report
 from campuslens.results import OnlyKnown
-from campuslens.site import sample_bytes, sample_name
 from campuslens.snippets import script
-from campuslens.widgets import controls, transfer, visitors
+from campuslens.widgets import samples, transfer, visitors
 from campuslens.widgets.intake import Reception
 from campuslens.widgets.menu import workspace_menu
 from campuslens.widgets.screen import Screen
@@ -31,10 +30,11 @@ def run(view: View) -> None:
     reception = Reception(view.intake, study_of(view.spec()), workspace, desk, screen.waiting)
     with st.sidebar:
         reception.uploaders([st.container(), st.container()])
-        _offer_samples(screen)
+        samples.offer(screen)
         settings = st.container()
         workspace_menu(workspace)
     can_show = reception.read()
+    samples.withdraw(screen)
     workspace.tidy()
     with settings:
         view.controls(reception.loaded(), screen)
@@ -42,26 +42,6 @@ def run(view: View) -> None:
         with screen.part():
             _results(screen, study_of(desk.spec(view.spec)))
     screen.waiting.wait()
-
-
-def _offer_samples(screen: Screen) -> None:
-    """A page with no files opens on a sample."""
-    card, tray = screen.view.card, screen.desk.trays[screen.view.intake.field]
-
-    def use(sample: str) -> None:
-        uploads = [(sample_name(name), sample_bytes(name)) for name in (sample, *card.further_samples)]
-        screen.workspace.take(uploads, lambda files: tray.hold(files[:1], files[1:]), simulated=True)
-
-    if not tray.wanted.files:
-        use(next(iter(card.samples)))
-    first = tray.wanted.files[0]
-    if not first.simulated:
-        return
-    shown = next((sample for sample in card.samples if first.name == sample_name(sample)), None)
-    if shown and card.further_samples and not tray.wanted.further:
-        use(shown)
-    if len(card.samples) > 1:
-        controls.draw("select", say("Sample"), screen.key("sample"), shown, use, among=card.samples)
 
 
 def _results(screen: Screen, study: Study[Any]) -> None:

@@ -56,16 +56,23 @@ class Screen(Canvas):
     def entries(self, entries: Sequence[tuple[str, str]]) -> None:
         st.markdown("\n".join(f"1. **{markdown(name)}**  \n{markdown(note)}" for name, note in entries))
 
-    def chart(self, figure: go.Figure, key: str) -> None:
-        st.plotly_chart(figure, key=key, config=_CHART)
+    def chart(self, figure: go.Figure, key: str, clicked: Callable[[Any], Changes] | None = None) -> None:
+        if clicked is None:
+            st.plotly_chart(figure, key=key, config=_CHART)
+            return
+
+        def select() -> None:
+            for point in st.session_state[key]["selection"]["points"][:1]:
+                if "customdata" in point:
+                    self._choose(clicked(point["customdata"]))
+
+        st.plotly_chart(figure, key=key, config=_CHART, on_select=select, selection_mode="points")
 
     def heatmap(self, figure: go.Figure, key: str, cells: pd.DataFrame, sets: Sequence[str]) -> None:
-        def clicked() -> None:
-            for point in st.session_state[key]["selection"]["points"][:1]:
-                for name, value in zip(sets, point["customdata"], strict=False):
-                    self.change(name, type(self.declared[name].low)(value))
+        def choices(cell: Sequence[float]) -> Changes:
+            return {name: type(self.declared[name].low)(value) for name, value in zip(sets, cell, strict=False)}
 
-        st.plotly_chart(figure, key=key, config=_CHART, on_select=clicked, selection_mode="points")
+        self.chart(figure, key, choices)
 
     def drawing(self, graph: graphviz.Digraph, svg: Callable[[], str] | None = None, scrolls: bool = False) -> None:
         with st.container(key=f"{'scrolling' if scrolls else 'fitted'} {next(self._numbers)}"):
@@ -108,7 +115,10 @@ class Screen(Canvas):
         return st.container(height=height or "content", border=bool(height))
 
     def fold(self, label: str, name: str) -> AbstractContextManager[Any]:
-        return st.expander(markdown(label), key=f"{self.view.card.id} {name}")
+        """Whether it is open is kept here, for the browser forgets that whenever the page around it shifts."""
+        key, is_open = f"{self.view.card.id} {name}", self.desk.open_folds
+        st.session_state[key] = is_open.get(name, False)
+        return st.expander(markdown(label), key=key, on_change=lambda: is_open.update({name: st.session_state[key]}))
 
     def download(self, label: str, name: str, build: Callable[[], bytes | str], mime: str) -> None:
         transfer.download(label, name, build, mime)
@@ -157,6 +167,8 @@ def _configured(column: Column) -> Any:
     width: Any = "large" if column.wide else None
     if column.as_bar:
         return st.column_config.ProgressColumn(column.label, min_value=0, max_value=1, format="percent", step=0.01)
+    if column.as_link:
+        return st.column_config.LinkColumn(column.label, width=width, display_text=say("Open"))
     if column.form is None:
         return st.column_config.Column(column.label, width=width)
     if column.form.endswith("%"):

@@ -1,6 +1,6 @@
 """What goes with passing: marks and surveys in, a tree, its rules and the students at risk out."""
 
-from campuslens.views import Card
+from campuslens.views import Card, Sample
 from engine.wording import say
 
 CARD = Card(
@@ -12,6 +12,5 @@ CARD = Card(
     question=say("What goes with passing?"),
     answer=say("For teachers. See what sets passing and failing students apart, and which of this term's need help."),
     needs=say("You need the marks of one class or several. Surveys of the same students are optional."),
-    samples={"scores": say("Sample scores")},
-    further_samples={"survey": say("Sample survey")},
+    samples=[Sample({"scores": say("Sample scores"), "survey": say("Sample survey")})],
 )

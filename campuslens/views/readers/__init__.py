@@ -1,6 +1,6 @@
 """Who reads alike: loans in, communities and books to suggest out."""
 
-from campuslens.views import Card
+from campuslens.views import Card, Sample
 from engine.wording import say
 
 CARD = Card(
@@ -12,5 +12,5 @@ CARD = Card(
     question=say("Who reads alike?"),
     answer=say("For librarians. See the groups among your readers, what each reads, and ten books for every reader."),
     needs=say("You need an export of loans: who borrowed which book. Dates, titles and subjects help."),
-    samples={"loans": say("Sample loans")},
+    samples=[Sample({"loans": say("Sample loans")})],
 )

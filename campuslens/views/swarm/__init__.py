@@ -1,6 +1,6 @@
 """Balancing a signed network: edges in, the swarm's search and its communities out."""
 
-from campuslens.views import Card
+from campuslens.views import Card, Sample
 from engine.wording import say
 
 CARD = Card(
@@ -12,5 +12,9 @@ CARD = Card(
     question=say("How does this network divide?"),
     answer=say("For researchers. Watch a particle swarm balance a signed network, and learn whether it is optimal."),
     needs=say("You need an edge list with signs or ratings, an adjacency matrix, or a graph file."),
-    samples={"clubs": say("Five clubs"), "two-camps": say("Two camps"), "campus": say("A whole campus")},
+    samples=[
+        Sample({"clubs": say("Five clubs")}),
+        Sample({"two-camps": say("Two camps")}),
+        Sample({"campus": say("A whole campus")}),
+    ],
 )
