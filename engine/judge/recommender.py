@@ -1,23 +1,28 @@
 """The default recommender, and a true reason for each recommendation."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import cast
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import TypeAlias, cast
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from engine.errors import InputError
 from engine.judge.signals import RECIPE, first_steps
-from engine.judge.submissions import Log, solves_of
-from engine.progress import Progress, portion, silent
+from engine.judge.submissions import Log, Submissions, read_submissions
+from engine.progress import Progress, portion, silent, tracked
 from engine.ranking.blend import Blend, fit_blend
 from engine.ranking.histories import Histories
 from engine.ranking.sequences import count_pairs
-from engine.ranking.signals import Linked
+from engine.ranking.signals import Linked, one_hot
 from engine.ranking.tables import LIST_LENGTH, list_table, say_each
-from engine.ranking.top import Lists
+from engine.ranking.top import Lists, empty_lists, top_products
 from engine.wording import quoted, say
+
+Weigh: TypeAlias = Callable[[pd.Index], np.ndarray]
+"""Gives some students a factor for each of `Recommender.problems`: a row each, or one for all. 0 rules one out."""
+_BLOCK = 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,29 +32,54 @@ class Recommender:
     solves: Histories
     blend: Blend
 
-    def for_everyone(self, k: int = LIST_LENGTH.default, progress: Progress = silent) -> pd.DataFrame:
-        return self._table(self.solves, k, progress)
+    @property
+    def problems(self) -> pd.Index:
+        """Every problem that can be listed, including those that nobody has solved."""
+        return self.solves.items
 
-    def for_newcomer(self, solved: Iterable[str], k: int = LIST_LENGTH.default) -> pd.DataFrame:
+    def for_everyone(self, k: int = LIST_LENGTH.default, progress: Progress = silent) -> pd.DataFrame:
+        return self.for_students(self.solves.users, k, progress=progress)
+
+    def for_students(
+        self,
+        users: Iterable[str],
+        k: int = LIST_LENGTH.default,
+        weigh: Weigh | None = None,
+        progress: Progress = silent,
+    ) -> pd.DataFrame:
+        """Lists in the order of `users`. Somebody who is not in the log gets what beginners start with."""
+        return self._table(self.solves.named(pd.Index(list(users), dtype="str").unique()), k, weigh, progress)
+
+    def for_newcomer(
+        self, solved: Iterable[str], k: int = LIST_LENGTH.default, weigh: Weigh | None = None
+    ) -> pd.DataFrame:
         """A list for somebody who is not in the log, and has solved these problems in this order."""
         names = pd.Index([str(name) for name in solved], dtype="str").unique()
-        problems = self.solves.items.get_indexer(names)
+        problems = self.problems.get_indexer(names)
         if (problems < 0).any():
             unknown = quoted(names[problems < 0])
             raise InputError(say("Nobody in the log has solved {problems}. Check the ids.", problems=unknown))
-        return self._table(self.solves.newcomer(problems), k, silent).drop(columns="user")
+        return self._table(self.solves.newcomer(problems), k, weigh, silent).drop(columns="user")
 
-    def _table(self, queries: Histories, k: int, progress: Progress) -> pd.DataFrame:
+    def _table(self, queries: Histories, k: int, weigh: Weigh | None, progress: Progress) -> pd.DataFrame:
         LIST_LENGTH.check("k", k)
-        lists = self.blend(queries, k, portion(progress, 0, 0.9))
-        if len(beginners := np.flatnonzero(queries.lengths == 0)):
-            items, scores = first_steps(self.solves)(queries.take(beginners), k)
-            lists.items[beginners], lists.scores[beginners] = (
-                items,
-                scores / scores.sum(axis=1, keepdims=True),
-            )
+        lists, everybody = empty_lists(len(queries.users), k), np.arange(len(queries.users))
+        for first in tracked(everybody[::_BLOCK], portion(progress, 0, 0.9), say("Choosing recommendations")):
+            rows = everybody[first : first + _BLOCK]
+            lists.items[rows], lists.scores[rows] = self._lists(queries.take(rows), k, weigh)
         progress(0.9, say("Counting the evidence for each recommendation"))
         return list_table(queries, lists, "user", "problem").assign(reason=self._reasons(queries, lists))
+
+    def _lists(self, queries: Histories, k: int, weigh: Weigh | None) -> Lists:
+        scores, beginners = self.blend.chances(queries, k).toarray(), queries.lengths == 0
+        scores[beginners] = first_steps(self.solves)(queries.take(np.flatnonzero(beginners)), k).to_matrix(
+            len(self.problems)
+        ).toarray() / len(self.solves.users)
+        scores += 1e-9 * (self.solves.popularity + 1) / len(self.solves.users)
+        scores[queries.owners, queries.events] = 0
+        if weigh:
+            scores *= weigh(queries.users)
+        return top_products(one_hot(np.arange(len(scores)), len(scores)), csr_array(scores), k)
 
     def _reasons(self, queries: Histories, lists: Lists) -> pd.Series:
         """The most telling statement that holds."""
@@ -90,7 +120,12 @@ class Recommender:
 
 
 def fit(log: Log, progress: Progress = silent) -> Recommender:
-    solves = solves_of(log)
+    read = log if isinstance(log, Submissions | Histories) else read_submissions(log)
+    if isinstance(read, Histories):
+        solves = read
+    else:
+        solves = read.histories
+        solves = replace(solves, items=solves.items.append(read.problems.index.difference(solves.items)))
     return Recommender(solves, fit_blend(RECIPE, solves, progress))
 
 

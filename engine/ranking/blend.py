@@ -60,12 +60,15 @@ class Blend:
     def __call__(self, queries: Histories, k: int, progress: Progress = silent) -> Lists:
         parts = []
         for block in _blocks(queries, progress, say("Choosing recommendations")):
-            (starts, items), features = _candidates(self.recipe, self.signals, block, k)
-            chances = np.maximum(_softmax(features @ self.weights, starts), 1e-30)
             rows = len(block.users)
-            scores = csr_array((chances, items, starts), shape=(rows, len(block.items)))
-            parts.append(top_products(one_hot(np.arange(rows), rows), scores, k))
+            parts.append(top_products(one_hot(np.arange(rows), rows), self.chances(block, k), k))
         return stacked(parts)
+
+    def chances(self, queries: Histories, k: int) -> csr_array:
+        """Users by items: the score of every candidate, with at least `k` nominees from each signal."""
+        (starts, items), features = _candidates(self.recipe, self.signals, queries, k)
+        chances = np.maximum(_softmax(features @ self.weights, starts), 1e-30)
+        return csr_array((chances, items, starts), shape=(len(queries.users), len(queries.items)))
 
 
 def fit_blend(recipe: Recipe, train: Histories, progress: Progress = silent) -> Blend:

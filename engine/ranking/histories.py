@@ -103,6 +103,12 @@ class Histories:
         offsets = np.repeat(self.starts[users] - starts_of(lengths)[:-1], lengths)
         return self._part(self.users[users], lengths, offsets + np.arange(len(offsets)))
 
+    def named(self, users: pd.Index) -> Self:
+        """These users, in this order. One who is not here has no history."""
+        places = self.users.get_indexer(users)
+        known = self.take(places[places >= 0])
+        return replace(known, users=users, starts=starts_of(np.append(self.lengths, 0)[places]))
+
     def newcomer(self, items: np.ndarray) -> Self:
         """The history of somebody who has just met these items."""
         now = np.full(len(items), self.moments.max(initial=0))
