@@ -1,5 +1,7 @@
 """What a librarian would say of each community: its name, its books, and what to put in its way."""
 
+import hashlib
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
@@ -69,9 +71,18 @@ def describe(found: Communities) -> pd.DataFrame:
                 "topics": "; ".join(topics[:8]),
                 "signature_books": "; ".join(books),
                 "departments": together(by_department, "; "),
+                "key": _key(found, community),
             }
         )
     return pd.DataFrame(rows)
+
+
+def _key(found: Communities, community: int) -> str:
+    """A fingerprint of who is in a group and what they borrowed, so that it never stands for another group."""
+    people = found.people
+    own = found.of_readers[people.owners] == community
+    readers, books = people.users[np.unique(people.owners[own])], people.items[np.unique(people.events[own])]
+    return hashlib.sha256(repr((sorted(readers), sorted(books))).encode()).hexdigest()[:12]
 
 
 def _shares(departments: pd.Series) -> list[str]:
@@ -108,15 +119,15 @@ def why_unplaced(found: Communities) -> pd.Series:
     return pd.Series(np.select(causes, ["not-a-person", "few-books"], "unlike")).mask(found.of_readers >= 0)
 
 
-def membership(found: Communities) -> pd.DataFrame:
-    """A row for every account: its community and that `group`'s name, or else why it is `unplaced`."""
+def membership(found: Communities, groups: pd.DataFrame | None = None) -> pd.DataFrame:
+    """A row for every account: its community and that `group`'s name in `groups`, or else why it is `unplaced`."""
     loans = found.loans
     table = pd.DataFrame({"reader": loans.histories.users, "books": loans.histories.lengths})
     table["community"] = pd.Series(found.of_readers, dtype="Int64").mask(found.of_readers < 0)
     table["borderline"] = np.isin(np.arange(len(table)), found.placed.readers[found.borderline])
     if loans.departments is not None:
         table["department"] = loans.departments.array
-    names = describe(found)["name"].array.take(found.of_readers, allow_fill=True)
+    names = (describe(found) if groups is None else groups)["name"].array.take(found.of_readers, allow_fill=True)
     causes = why_unplaced(found)
     return table.assign(group=names, unplaced=causes, why_unplaced=causes.map(UNPLACED))
 
