@@ -65,11 +65,7 @@ GRID_CELLS = Limit(
     say("This passes the limit of {most:,} cells in a sweep. Use fewer values on either axis.", most=900)
 )
 ITEMSETS = Limit(
-    say(
-        "This passes the limit of {most:,} frequent itemsets. "
-        "Cap the left side of a rule (max_antecedent), raise the minimum support (min_support) or shorten the period.",
-        most=2_000_000,
-    )
+    say("This passes the limit of {most:,} frequent itemsets. Raise the minimum support (min_support).", most=2_000_000)
 )
 OUTCOMES = Limit(
     say(

@@ -12,7 +12,7 @@ from engine.judge.paper import Period, RuleSettings, fired_rules, ranked_rules
 from engine.judge.protocol import HIDDEN, LAST_3, Protocol
 from engine.judge.signals import RECIPE, sequential_rules
 from engine.judge.submissions import Log, solves_of
-from engine.judge.thresholds import Axes, Grid, grid_of, scored_cells, tuned
+from engine.judge.thresholds import Axes, Grid, can_tune, grid_of, scored_cells, tuned
 from engine.progress import Progress, portion, silent
 from engine.ranking import metrics
 from engine.ranking.blend import fit_blend
@@ -27,6 +27,10 @@ PAPER = Method("paper", say("The paper's rules"))
 PAPER_RECENT = Method("paper-recent", say("The paper's rules, from the last 2 solves"))
 SEQUENTIAL = Method("sequential", say("Sequential rules"))
 METHODS = {method.id: method for method in (RANDOM, POPULAR, PAPER, PAPER_RECENT, SEQUENTIAL, DEFAULT)}
+_UNTUNED = {
+    PAPER: Method(PAPER.id, say("The paper's rules, untuned")),
+    PAPER_RECENT: Method(PAPER_RECENT.id, say("The paper's rules, from the last 2 solves, untuned")),
+}
 _USUAL = RuleSettings()
 
 
@@ -63,6 +67,10 @@ def evaluate_rules(
 def _by_rules(train: Histories, settings: RuleSettings) -> Signal:
     found = ranked_rules(train, settings)
     return lambda queries, k: fired_rules(found, queries, settings, k)[1]
+
+
+def _untuned_paper(settings: RuleSettings) -> metrics.Fit:
+    return lambda train, _: _by_rules(train, settings)
 
 
 def _tuned_paper(
@@ -106,12 +114,14 @@ def compare(
 ) -> pd.DataFrame:
     """Score each method's three problems, with 95% intervals. `only` takes the ids in `METHODS`.
 
-    The last three options are those of `evaluate_rules`, for the paper's rows.
+    The last three options are those of `evaluate_rules`, for the paper's rows. Where too few solves are left to
+    choose thresholds on, those rows take the ones in `settings`, and are labelled untuned.
     """
     SEED.check("seed", seed)
     solves = solves_of(log)
     splits = protocol.splits(solves)
-    paper = partial(_tuned_paper, solves, grid, protocol, learn_weight)
+    is_tunable = can_tune(splits, protocol)
+    paper = partial(_tuned_paper, solves, grid, protocol, learn_weight) if is_tunable else _untuned_paper
     fits: metrics.Methods = {
         RANDOM: lambda train, _: at_random(train, seed),
         POPULAR: lambda train, _: most_popular(train),
@@ -120,7 +130,7 @@ def compare(
         SEQUENTIAL: lambda train, _: sequential_rules(train),
         DEFAULT: _default(splits[0].train),
     }
-    wanted = {method: fits[method] for method in _named(only)}
+    wanted = {method if is_tunable else _UNTUNED.get(method, method): fits[method] for method in _named(only)}
     return metrics.compare(wanted, splits, HIDDEN, seed, progress, protocol.by_date)
 
 

@@ -99,8 +99,24 @@ def _span(period: Period) -> int:
 
 def ranked_rules(solves: Histories, settings: RuleSettings) -> Rules:
     max_length = settings.max_antecedent and settings.max_antecedent + 1
-    itemsets = mine(baskets(solves, settings.period), len(solves.items), settings.min_support, max_length)
+    periods = baskets(solves, settings.period)
+    try:
+        itemsets = mine(periods, len(solves.items), settings.min_support, max_length)
+    except InputError as error:
+        raise InputError(together([error.message, *_fewer_itemsets(settings)])) from error
     return association_rules(itemsets, settings.min_confidence).ranked(settings.support_weight)
+
+
+def _fewer_itemsets(settings: RuleSettings) -> list[str]:
+    """The ways out that are left, beside a higher support."""
+    ways: list[str] = [
+        say("A shorter period also helps.") if settings.period else say("Cutting into periods also helps.")
+    ]
+    if settings.max_antecedent is None:
+        ways.append(say("So does a cap on the problems on a rule's left (max_antecedent), such as 2."))
+    elif settings.max_antecedent > 1:
+        ways.append(say("So does lowering the cap on a rule's left from {cap}.", cap=settings.max_antecedent))
+    return ways
 
 
 def fired_rules(found: Rules, queries: Histories, settings: RuleSettings, k: int) -> tuple[np.ndarray, Lists]:

@@ -146,6 +146,14 @@ def tune(
     return tuned(solves_of(log), settings, (supports, confidences), protocol, learn_weight, progress)
 
 
+def can_tune(splits: list[Split], protocol: Protocol) -> bool:
+    try:
+        protocol.validation(splits)
+    except InputError:
+        return False
+    return True
+
+
 def tuned(
     solves: Histories, start: RuleSettings, axes: Axes, protocol: Protocol, learn_weight: bool, progress: Progress
 ) -> RuleSettings:

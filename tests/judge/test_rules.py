@@ -149,6 +149,24 @@ def test_an_uncapped_run_past_its_budget_names_the_setting():
     assert len(judge.sweep(log, [0.1], [0.5], period=30, max_antecedent=2)) == 1
 
 
+def test_a_capped_run_past_its_budget_is_not_told_to_set_the_cap():
+    log = log_of({student: range(250) for student in range(8)})
+    with pytest.raises(
+        InputError, match=r"Cutting into periods .* lowering the cap on a rule's left from 2"
+    ) as refused:
+        judge.rules(log, period=None, max_antecedent=2)
+    assert "max_antecedent" not in str(refused.value)
+
+
+def test_a_log_with_nothing_to_validate_on_keeps_its_comparison():
+    """Everybody's first solve comes before the earliest cut-off, and their second after it."""
+    log = pd.DataFrame({"user": [*range(30), *range(15)], "problem": [1] * 30 + [2] * 15, "time": range(45)})
+    scores = judge.compare(log, judge.Protocol("cut-off date")).set_index("id")
+    assert list(scores.index) == list(judge.METHODS)
+    assert scores.loc["paper", "method"] == "The paper's rules, untuned"
+    assert scores.loc["popular", "hit_rate"] > 0.5
+
+
 def test_thresholds_that_leave_no_rule_suggest_ones_that_do():
     with pytest.raises(InputError, match="leave no rule") as refused:
         judge.rules(sample("submissions"), min_support=0.9)
