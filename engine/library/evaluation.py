@@ -75,7 +75,7 @@ def _as_in_use(blend: Blend, train: Histories, progress: Progress) -> Signal:
     """Books are shared out among all readers, not only among those who are scored."""
 
     def rank(queries: Histories, k: int) -> Lists:
-        items, scores = shared_out(blend, train, k, portion(progress, 0.6, 1))
+        items, scores = shared_out(blend, train, train.lengths > 0, k, portion(progress, 0.6, 1))
         rows = train.users.get_indexer(queries.users)
         return Lists(items[rows], scores[rows])
 

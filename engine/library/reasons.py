@@ -22,14 +22,14 @@ _TITLE_LENGTH = 60
 _BLOCK = 100_000
 
 
-def reasons(loans: Loans, blend: Blend, groups: np.ndarray, lists: Lists) -> pd.Series:
+def reasons(loans: Loans, usable: Histories, blend: Blend, groups: np.ndarray, lists: Lists) -> pd.Series:
     """For each listed book, the most telling statement that holds and is safe to make."""
     people, listed = loans.people, lists.items >= 0
     books = lists.items[listed]
     names = loans.titles.where(loans.titles.str.len() <= _TITLE_LENGTH, loans.titles.str[: _TITLE_LENGTH - 1] + "…")
 
     def source(signal: str) -> np.ndarray:
-        return cast(Linked, blend.signals[signal]).sources(people, lists.items)[listed]
+        return cast(Linked, blend.signals[signal]).sources(usable, lists.items)[listed]
 
     nearby = source("together")
     own, group = np.where(nearby >= 0, nearby, source("walks")), groups[np.nonzero(listed)[0]]

@@ -1,5 +1,7 @@
 """The default recommender."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,7 @@ from engine.library.communities import Communities, CommunitySettings, groups_in
 from engine.library.content import Terms
 from engine.library.loans import LoanSource, loans_of
 from engine.library.reasons import reasons
+from engine.library.sensitive import books_about
 from engine.library.signals import recipe
 from engine.progress import Progress, portion, silent
 from engine.ranking.blend import Blend, fit_blend
@@ -22,15 +25,22 @@ _SPREAD = 0.4
 
 
 def recommend(
-    loans: LoanSource, k: int = BOOKS, *, communities: Communities | None = None, progress: Progress = silent
+    loans: LoanSource,
+    k: int = BOOKS,
+    *,
+    communities: Communities | None = None,
+    without_subjects: Iterable[str] = (),
+    progress: Progress = silent,
 ) -> pd.DataFrame:
     """Each reader's `k` books: reader, rank, book, score, reason and, if known, title. It needs no settings.
 
     Pass `communities` if they have been found already. Accounts that are not one person get no books.
+    Books about `without_subjects` are not suggested, and their loans lead to no suggestion and are in no reason.
     """
     LIST_LENGTH.check("k", k)
     loans = loans_of(loans)
     people = loans.people
+    withheld = books_about(loans.books, without_subjects, loans.shelves)
     if communities is None:
         settings = CommunitySettings()
         groups = groups_in(people, loans.terms, settings, portion(progress, 0, 0.2))
@@ -39,10 +49,11 @@ def recommend(
     else:
         message = say("These communities were found among other readers. Find them in the same loans.")
         raise InputError(message, culprit=("communities",))
-    blend = fit(people, loans.terms, (groups, settings), portion(progress, 0.2, 0.6))
-    lists = shared_out(blend, people, k, portion(progress, 0.6, 0.9))
+    usable = people.where(~withheld[people.events])
+    blend = fit(usable, loans.terms, (groups, settings), portion(progress, 0.2, 0.6))
+    lists = shared_out(blend, usable, people.lengths > 0, k, portion(progress, 0.6, 0.9))
     progress(0.9, say("Counting the evidence for each book"))
-    table = list_table(people, lists, "reader", "book").assign(reason=reasons(loans, blend, groups, lists))
+    table = list_table(people, lists, "reader", "book").assign(reason=reasons(loans, usable, blend, groups, lists))
     return table.assign(title=loans.titles[lists.items[lists.items >= 0]]) if "title" in loans.books else table
 
 
@@ -60,8 +71,8 @@ def fit(
     return fit_blend(recipe(train, terms, groups_of), train, progress)
 
 
-def shared_out(blend: Blend, readers: Histories, k: int, progress: Progress) -> Lists:
+def shared_out(blend: Blend, readers: Histories, is_served: np.ndarray, k: int, progress: Progress) -> Lists:
     """A library has few copies, so readers with like tastes are sent to different books."""
     wishes = blend(readers, 3 * k, progress)
-    wishes.scores[readers.lengths == 0] = 0  # an account that was set aside takes no turn
+    wishes.scores[~is_served] = 0  # an account that was set aside takes no turn
     return spread(wishes, k, _SPREAD)
