@@ -9,6 +9,7 @@ from numpy.random import Generator, default_rng
 from engine.exams import ExamSettings
 from engine.exams.modelling import paper_split
 from sample_data import TERM_START
+from sample_data.gradebook import gradebook, next_term
 
 # Passes and fails for each mix of answers, in the order of `product(*ANSWERS.values())`. They are invented
 # to agree with the exam paper's totals and to give its nine rules.
@@ -45,4 +46,11 @@ def exams(rng: Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def samples() -> dict[str, pd.DataFrame]:
     scores, survey = exams(default_rng(2))
-    return {"scores": scores, "survey": survey}
+    first_weeks, next_survey = next_term(default_rng(8), survey)
+    return {
+        "scores": scores,
+        "survey": survey,
+        "gradebook": gradebook(default_rng(7), survey),
+        "next-term": first_weeks,
+        "next-survey": next_survey,
+    }
