@@ -4,6 +4,7 @@ from engine.judge.evaluation import METHODS, RuleEvaluation, compare, compare_pe
 from engine.judge.paper import RuleSettings, recommend_by_rules, rules
 from engine.judge.protocol import Protocol
 from engine.judge.recommender import Recommender, fit, recommend
+from engine.judge.standing import activity, difficulty
 from engine.judge.study import ProblemSpec, ProblemStudy
 from engine.judge.submissions import Submissions, load_submissions, read_submissions
 from engine.judge.thresholds import PAPER_CONFIDENCES, PAPER_SUPPORTS, Grid, suggest_grid, sweep, tune
@@ -20,8 +21,10 @@ __all__ = [
     "RuleEvaluation",
     "RuleSettings",
     "Submissions",
+    "activity",
     "compare",
     "compare_periods",
+    "difficulty",
     "evaluate_rules",
     "fit",
     "load_submissions",

@@ -1,20 +1,32 @@
-"""First solves as a DataFrame that also knows who has none, for they too are owed a list."""
+"""First solves as a DataFrame that also knows the rest of its log, so that it can stand for the log."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
 
+from engine.judge.attempts import Attempts
 from engine.tables import Sources
 
 
+class Origin(NamedTuple):
+    """The `solves` as they were loaded, and what else was read with them."""
+
+    solves: pd.DataFrame
+    attempts: Attempts
+    problems: pd.DataFrame
+    students: pd.DataFrame
+    roster: pd.Index
+
+
 class Solves(pd.DataFrame):
-    """A row for each solve. The students `without_a_solve` follow the table for as long as it is whole.
+    """A row for each solve. The students `without_a_solve` and the `origins` follow it for as long as it is whole.
 
     Concatenating keeps those of every part. Filtering drops them, for no filter on solves can have chosen them.
     """
 
-    _metadata: ClassVar[list[str]] = ["without_a_solve"]
+    _metadata: ClassVar[list[str]] = ["without_a_solve", "origins"]
     without_a_solve: tuple[str, ...] = ()
+    origins: tuple[Origin, ...] = ()
 
     @property
     def _constructor(self) -> type[Self]:
@@ -23,9 +35,29 @@ class Solves(pd.DataFrame):
     def __finalize__(self, other: Any, method: str | None = None, **options: Any) -> Self:
         super().__finalize__(other, method, **options)
         parts = getattr(other, "input_objs", [other])
-        students = dict.fromkeys(each for part in parts if isinstance(part, Solves) for each in part.without_a_solve)
-        self.without_a_solve = tuple(students) if students and len(self) == sum(map(len, parts)) else ()
+        ours = [part for part in parts if isinstance(part, Solves)]
+        if not ours or len(self) != sum(map(len, parts)):
+            ours = []
+        self.without_a_solve = tuple(dict.fromkeys(each for part in ours for each in part.without_a_solve))
+        self.origins = tuple(each for part in ours for each in part.origins)
         return self
+
+
+def origins_of(source: Sources) -> list[Origin]:
+    """The logs that these frames were loaded from; none if a solve has been added, removed or altered since."""
+    parts = source if isinstance(source, list | tuple) else [source]
+    frames = [part for part in parts if isinstance(part, Solves) and part.origins]
+    if not frames or len(frames) < len(parts):
+        return []
+    origins = [origin for frame in frames for origin in frame.origins]
+    now, then = pd.concat(map(pd.DataFrame, frames)), pd.concat(origin.solves for origin in origins)
+    now = now.filter(then.columns)
+    return origins if now.equals(then) or _checksum(now) == _checksum(then) else []
+
+
+def _checksum(solves: pd.DataFrame) -> int:
+    """The same in any order of the rows."""
+    return int(pd.util.hash_pandas_object(solves, index=False).to_numpy().sum())
 
 
 def with_every_student(source: Sources) -> Sources:

@@ -1,14 +1,17 @@
-"""From a judge's export to each student's first solves."""
+"""From a judge's export to every attempt, and each student's first solves."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
-from engine.judge.frame import Solves, with_every_student
+from engine.judge.attempts import Attempts
+from engine.judge.clock import Clock, clock_of
+from engine.judge.frame import Origin, Solves, origins_of, with_every_student
 from engine.judge.logs import scoreboard, verdicts
 from engine.judge.logs.details import Choices, is_a_list, read_details
 from engine.judge.logs.entries import Entries
@@ -23,15 +26,18 @@ from engine.wording import say, say_count
 
 @dataclass(frozen=True, eq=False)
 class Submissions:
-    """First solves, what is known of the problems and the students, and the account of how the files were read.
+    """First solves, every attempt, what is known of problems and students, and the account of how files were read.
 
-    `problems` may have a title, tags and a rating, and `students` a name and a class.
+    `problems` may have a title, tags, a rating and a link, and `students` a name and a class. `roster` has the
+    students whom a further file lists.
     """
 
     histories: Histories
     reading: Reading
     problems: pd.DataFrame
     students: pd.DataFrame
+    attempts: Attempts
+    roster: pd.Index
 
     @cached_property
     def frame(self) -> Solves:
@@ -41,16 +47,19 @@ class Submissions:
         users, problems = solves.users[solves.owners[order]], solves.items[solves.events[order]]
         frame = Solves({"user": users, "problem": problems, "time": solves.times[order]})
         frame.without_a_solve = tuple(solves.users[solves.lengths == 0])
+        frame.origins = (Origin(pd.DataFrame(frame), self.attempts, self.problems, self.students, self.roster),)
         return frame
 
 
 Log: TypeAlias = Sources | Submissions | Histories
 
 
+def submissions_of(source: Sources | Submissions) -> Submissions:
+    return source if isinstance(source, Submissions) else read_submissions(source)
+
+
 def solves_of(log: Log) -> Histories:
-    if isinstance(log, Histories):
-        return log
-    return (log if isinstance(log, Submissions) else read_submissions(log)).histories
+    return log if isinstance(log, Histories) else submissions_of(log).histories
 
 
 def load_submissions(
@@ -63,6 +72,7 @@ def load_submissions(
     accepted: Collection[object] | None = None,
     date_order: str | None = None,
     order: str | None = None,
+    time_unit: str | None = None,
     problem_columns: Collection[str] | None = None,
     details: Sources | None = None,
     detail_kinds: Mapping[str, str] | None = None,
@@ -79,6 +89,7 @@ def load_submissions(
         accepted=accepted,
         date_order=date_order,
         order=order,
+        time_unit=time_unit,
         problem_columns=problem_columns,
         details=details,
         detail_kinds=detail_kinds,
@@ -97,6 +108,7 @@ def read_submissions(
     accepted: Collection[object] | None = None,
     date_order: str | None = None,
     order: str | None = None,
+    time_unit: str | None = None,
     problem_columns: Collection[str] | None = None,
     details: Sources | None = None,
     detail_kinds: Mapping[str, str] | None = None,
@@ -107,6 +119,7 @@ def read_submissions(
 
     `accepted` lists the verdicts that mean solved, and `problem_columns` a scoreboard's problems. `details` are lists
     of problems and rosters; `detail_kinds` and `detail_columns` correct, by file name, how those are read.
+    `time_unit` says whether times that are plain numbers count "days" or give only an "order".
     """
     table, lists = open_events(with_every_student(source), details, "log", is_a_list, join_on)
     if problem_columns is None and problem is None:
@@ -124,9 +137,24 @@ def read_submissions(
     choices = Choices(detail_kinds or {}, detail_columns or {}, join_on)
     known = read_details(table, entries, lists, choices)
     check_files(join_on, entries.reading)
-    histories = _first_solves(entries, is_solve, known["students"].index)
+    clock = clock_of(entries.times, entries.reading, time_unit, "time" in entries.reading.columns)
+    attempts = _attempts(entries, is_solve, known.students.index, clock)
+    histories = _first_solves(attempts, entries.reading)
     _sum_up(histories, entries.reading)
-    return Submissions(histories, entries.reading, known["problems"], known["students"])
+    log = Submissions(histories, entries.reading, known.problems, known.students, attempts, known.roster)
+    is_read_as_loaded = (user, problem, time, verdict, time_unit) == (None,) * 5
+    return _with_origins(log, origins_of(source) if is_read_as_loaded else [])
+
+
+def _with_origins(log: Submissions, origins: list[Origin]) -> Submissions:
+    """A frame of solves gets back the failed attempts, titles and names that were read with it."""
+    if not origins:
+        return log
+    problems = reduce(pd.DataFrame.combine_first, [each.problems for each in origins], log.problems)
+    students = reduce(pd.DataFrame.combine_first, [each.students for each in origins], log.students)
+    attempts = Attempts.together([each.attempts for each in origins], log.histories.users)
+    roster = reduce(pd.Index.union, [each.roster for each in origins], log.roster)
+    return replace(log, problems=problems, students=students, attempts=attempts, roster=roster)
 
 
 def _refuse_for_a_scoreboard(options: Mapping[str, str | None]) -> None:
@@ -147,16 +175,22 @@ def _complete(entries: Entries) -> Entries:
     return entries._replace(rows=rows)
 
 
-def _first_solves(entries: Entries, is_solve: np.ndarray, students: pd.Index) -> Histories:
-    reading, submitted = entries.reading, entries.rows[entries.problems.codes[entries.rows] >= 0]
-    reading.count(Reason("no-problem", say("rows that only name a student")), len(entries.rows) - len(submitted))
-    rows = submitted[oldest_first(entries.times[submitted], is_solve[submitted])]
-    reading.count(Reason("not-accepted", say("submissions that were not accepted")), len(submitted) - len(rows))
-    if not len(rows):
+def _attempts(entries: Entries, is_solve: np.ndarray, students: pd.Index, clock: Clock) -> Attempts:
+    rows = entries.rows[entries.problems.codes[entries.rows] >= 0]
+    entries.reading.count(Reason("no-problem", say("rows that only name a student")), len(entries.rows) - len(rows))
+    rows = rows[oldest_first(entries.times[rows], np.ones(len(rows), bool))]
+    users, unjudged = entries.users[rows].set_categories(students), np.full(len(rows), -1, np.int8)
+    judged = pd.Categorical.from_codes(unjudged, []) if entries.verdicts is None else entries.verdicts[rows]
+    return Attempts(users, entries.problems[rows], entries.times[rows], judged, is_solve[rows], clock)
+
+
+def _first_solves(attempts: Attempts, reading: Reading) -> Histories:
+    accepted = np.count_nonzero(attempts.accepted)
+    reading.count(Reason("not-accepted", say("submissions that were not accepted")), len(attempts) - accepted)
+    if not accepted:
         raise InputError(say("There is no accepted submission in the log. Check its columns and verdicts."))
-    users = entries.users[rows].set_categories(students)
-    histories = Histories.from_log(users, entries.problems[rows], entries.times[rows])
-    reading.count(Reason("solved-again", say("later solves of the same problem")), len(rows) - len(histories.events))
+    histories = attempts.first_solves()
+    reading.count(Reason("solved-again", say("later solves of the same problem")), accepted - len(histories.events))
     return histories
 
 

@@ -34,6 +34,14 @@ class Choices(NamedTuple):
     join_on: JoinOn | None
 
 
+class Details(NamedTuple):
+    """Frames by id, with the facts that any file has; and the students whom a roster lists."""
+
+    problems: pd.DataFrame
+    students: pd.DataFrame
+    roster: pd.Index
+
+
 class _Side(NamedTuple):
     """The log's problems or students: their ids, a row of the log for each, and the columns that may be its key."""
 
@@ -42,11 +50,12 @@ class _Side(NamedTuple):
     keys: list[str]
 
 
-def read_details(table: Table, entries: Entries, lists: list[Table], choices: Choices) -> dict[str, pd.DataFrame]:
-    """For "problems" and for "students", a frame by id with the facts that any file has. A list overrides the log."""
+def read_details(table: Table, entries: Entries, lists: list[Table], choices: Choices) -> Details:
+    """A list overrides what the log itself says."""
     _check_files(lists, choices)
     sides = {kind: _side(table, entries, role) for kind, role in _ROLES.items()}
     frames = {kind: _own_facts(side, kind) for kind, side in sides.items()}
+    roster = pd.Index([], dtype="str")
     for each in lists:
         kind = _kind_of(each, sides, choices, entries.reading)
         listed = _with_whole_ids(each, table) if kind == "problems" else each
@@ -54,8 +63,11 @@ def read_details(table: Table, entries: Entries, lists: list[Table], choices: Ch
         joined.record(entries.reading)
         _report(joined, kind, sides[kind], entries.reading)
         columns = _columns(listed, kind, joined, choices, entries.reading)
-        frames[kind] = _listed_facts(joined, sides[kind], columns).combine_first(frames[kind])
-    return {kind: _finished(frame, kind) for kind, frame in frames.items()}
+        facts = _listed_facts(joined, sides[kind], columns)
+        frames[kind] = facts.combine_first(frames[kind])
+        if kind == "students":
+            roster = roster.union(facts.index)
+    return Details(_finished(frames["problems"], "problems"), _finished(frames["students"], "students"), roster)
 
 
 def _check_files(lists: list[Table], choices: Choices) -> None:
