@@ -5,7 +5,10 @@ from engine.library.description import READING_LISTS, UNPLACED, describe, member
 from engine.library.evaluation import compare
 from engine.library.findings import RealityCheck, finding, reality_check
 from engine.library.loans import Loans, load_loans, read_loans
+from engine.library.naming import numbered, renamed
+from engine.library.places import reader_map
 from engine.library.privacy import FEWEST_READERS
+from engine.library.pseudonyms import pseudonyms, relabelled
 from engine.library.recommender import recommend
 from engine.library.study import ReaderSpec, ReaderStudy
 
@@ -26,8 +29,13 @@ __all__ = [
     "finding",
     "load_loans",
     "membership",
+    "numbered",
+    "pseudonyms",
     "read_loans",
+    "reader_map",
     "reading_lists",
     "reality_check",
     "recommend",
+    "relabelled",
+    "renamed",
 ]

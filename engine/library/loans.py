@@ -48,6 +48,11 @@ class Loans:
             frame["department"] = self.departments.array.take(self.log["reader"].cat.codes.to_numpy())
         return frame
 
+    @property
+    def is_dated(self) -> bool:
+        """Whether the times are dates. Otherwise they only give the order."""
+        return self.log["time"].dtype.kind == "M"
+
     @cached_property
     def people(self) -> Histories:
         """The histories that are learned from: those of hubs are empty."""

@@ -1,5 +1,6 @@
 """The Readers study: its spec and its steps."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,8 +12,12 @@ from engine.library.description import describe, membership, reading_lists
 from engine.library.evaluation import compare
 from engine.library.findings import RealityCheck, reality_check
 from engine.library.loans import Loans, read_loans
+from engine.library.naming import renamed
+from engine.library.places import reader_map
+from engine.library.pseudonyms import pseudonyms, relabelled
 from engine.library.recommender import recommend
 from engine.progress import Progress
+from engine.settings import setting
 from engine.spec import Spec
 from engine.study import Opened, Study, step
 from engine.wording import say
@@ -21,6 +26,15 @@ from engine.wording import say
 @dataclass(frozen=True)
 class ReaderSpec(Spec):
     grouping: CommunitySettings = field(default_factory=CommunitySettings)
+    group_names: Mapping[str, str] = setting(
+        {}, say("Names of groups"), say("Your own names for groups, each under its group's key.")
+    )
+    hide_ids: bool = setting(
+        False,
+        say("Pseudonyms in place of ids"),
+        say("On the page and in every list. Names and emails are left out too. No result changes."),
+        choices=(True, False),
+    )
 
 
 class Attempt(NamedTuple):
@@ -35,6 +49,17 @@ class ReaderStudy(Study[ReaderSpec]):
     @staticmethod
     def loans(inputs: Opened) -> Loans:
         return inputs.load(read_loans, "details")
+
+    @step(say("Making pseudonyms"))
+    @staticmethod
+    def pseudonyms(loans: Loans) -> pd.Series:
+        return pseudonyms(loans)
+
+    @step()
+    @staticmethod
+    def shown_ids(pseudonyms: pd.Series, hide_ids: bool) -> pd.Series:
+        """What to call each account, by its true id."""
+        return pseudonyms if hide_ids else pseudonyms.index.to_series()
 
     @step(say("Finding groups"))
     @staticmethod
@@ -58,13 +83,23 @@ class ReaderStudy(Study[ReaderSpec]):
 
     @step(say("Naming the groups"))
     @staticmethod
-    def groups(communities: Communities) -> pd.DataFrame:
+    def described(communities: Communities) -> pd.DataFrame:
         return describe(communities)
 
-    @step(say("Listing the members"))
+    @step()
     @staticmethod
-    def membership(communities: Communities) -> pd.DataFrame:
-        return membership(communities)
+    def groups(described: pd.DataFrame, group_names: Mapping[str, str]) -> pd.DataFrame:
+        return renamed(described, group_names)
+
+    @step()
+    @staticmethod
+    def membership(communities: Communities, groups: pd.DataFrame, shown_ids: pd.Series) -> pd.DataFrame:
+        return relabelled(membership(communities, groups), shown_ids)
+
+    @step(say("Drawing the map"))
+    @staticmethod
+    def reader_map(communities: Communities, progress: Progress) -> pd.DataFrame:
+        return reader_map(communities, progress=progress)
 
     @step(say("Choosing books"))
     @staticmethod
