@@ -4,12 +4,10 @@ import pandas as pd
 
 from campuslens.canvas import Canvas, Column, Columns
 from campuslens.figures import charts
-from campuslens.views.comparison import MEASURES, compared
 from campuslens.views.readers.groups import MEMBERS
 from engine.library import READING_LISTS, ReaderStudy
 from engine.wording import quoted, say
 
-_MEASURES = {**MEASURES, "items_covered": say("Coverage")}
 _BOOK: Columns = {"book": say("Book"), "title": Column(say("Title"), wide=True), "author": say("Author")}
 _LISTED: Columns = {
     **_BOOK,
@@ -104,20 +102,3 @@ def _one_reader(study: ReaderStudy, reader: str, suggestions: pd.DataFrame, out:
     out.heading(say("Borrowed so far: {count:,}", count=histories.lengths[place]))
     history = loans.books.iloc[histories.events[events]].reset_index(names="book").assign(time=histories.times[events])
     out.table(history.iloc[::-1], {**_BOOK, "subject": say("Subject"), "time": say("Date")})
-
-
-def compare_methods(study: ReaderStudy, out: Canvas) -> None:
-    out.write(
-        say(
-            "Each reader's last fifth of loans is hidden, and each method suggests ten books. Precision is the share "
-            "of those that the reader did borrow. Coverage is the share of the catalogue that is suggested to anyone."
-        )
-    )
-    measure = out.switch(say("Measure"), "measure", _MEASURES, label_visibility="collapsed")
-    compared(out, study.comparison(), measure, _MEASURES, "comparison")
-    out.caption(
-        say(
-            "Whiskers are 95% intervals. Where the default is within them of the default without communities, the "
-            "groups help to show and explain, and the gain comes from order and content."
-        )
-    )

@@ -1,7 +1,7 @@
 """The Readers page's files, settings, answer and tabs."""
 
 from campuslens.canvas import Canvas, Intake, Slot, Tab, View
-from campuslens.views.readers import CARD, books, groups
+from campuslens.views.readers import CARD, books, groups, methods
 from campuslens.views.readers.groups import DrawnReaders
 from engine import library
 from engine.wording import say
@@ -18,8 +18,7 @@ _TABS = (
     Tab("map", say("Map"), groups.the_map),
     Tab("group", say("A group"), books.a_group),
     _A_READER,
-    Tab("search", say("Watch it form"), groups.watch),
-    Tab("comparison", say("Compare methods"), books.compare_methods),
+    Tab("comparison", say("Compare methods"), methods.compare_methods),
 )
 
 
