@@ -1,4 +1,9 @@
-"""A map of the readers, on which those who are near in taste are near."""
+"""A map of the readers, on which those who are near in taste are near.
+
+The forces are t-SNE's. Friends pull each other; in place of everybody, a few strangers at a time push.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,34 +13,68 @@ from engine.library.communities import Communities
 from engine.progress import Progress, silent, tracked
 from engine.wording import say
 
-_PASSES = 100
+_FEWEST_PASSES, _MOST_PASSES, _PULLS_IN_ALL = 80, 200, 80_000_000
 _STRANGERS = 5
+_PUSH = 8.0
+_FIRST_WIDTH = 10
+
+
+class _Springs(NamedTuple):
+    """Every friendship, once from each end."""
+
+    readers: np.ndarray
+    friends: np.ndarray
+    strengths: np.ndarray
 
 
 def reader_map(found: Communities, *, progress: Progress = silent) -> pd.DataFrame:
-    """Each placed reader's `x` and `y`, in the order of `found.labels`. Only distances mean anything."""
-    network, tastes = found.partition.network, found.placed.tastes.astype(float)
+    """Each placed reader's `x` and `y`, in the order of `found.labels`. Only nearness means anything."""
     rng = np.random.default_rng(found.settings.seed)
-    friends = np.column_stack([network.sources, network.targets])[network.signs > 0]
-    friends = rng.permutation(np.vstack([friends, friends[:, ::-1]]))
-    places = np.ascontiguousarray(
-        10
-        * np.pad(tastes, ((0, 0), (0, 1)))
-        @ np.linalg.svd(np.pad(tastes, ((0, 0), (0, 1))), full_matrices=False)[2][:2].T
-    )
-    for number in tracked(range(_PASSES), progress, say("Drawing the map")):
-        _settle(places, friends, rng.permutation(len(places)), 1 - number / _PASSES)
-    return pd.DataFrame({"reader": network.nodes, "x": places[:, 0], "y": places[:, 1]})
+    springs = _springs(found, rng)
+    places = _FIRST_WIDTH * _widest_plane(found.placed.tastes)
+    passes = int(np.clip(_PULLS_IN_ALL // len(springs.readers), _FEWEST_PASSES, _MOST_PASSES))
+    for number in tracked(range(passes), progress, say("Drawing the map")):
+        # Pushing starts gently, so that groups can pass through each other to reach their neighbours.
+        push = _PUSH * min(1, 2 * (number + 1) / passes)
+        _settle(places, springs, rng.permutation(len(places)), 1 - number / passes, push)
+    x, y = _widest_plane(places).T
+    return pd.DataFrame({"reader": found.partition.network.nodes, "x": x, "y": y})
+
+
+def _springs(found: Communities, rng: np.random.Generator) -> _Springs:
+    """The nearer a friend ranks in taste, the harder they pull."""
+    network, tastes = found.partition.network, found.placed.tastes
+    pairs = np.column_stack([network.sources, network.targets])[network.signs > 0]
+    likeness = np.einsum("ij,ij->i", tastes[pairs[:, 0]], tastes[pairs[:, 1]])
+    order = rng.permutation(2 * len(pairs))
+    readers, friends = pairs.T.ravel()[order], pairs[:, ::-1].T.ravel()[order]
+    strengths = 1 / (1 + pd.Series(np.tile(likeness, 2)[order]).groupby(readers).rank(ascending=False).to_numpy(float))
+    return _Springs(readers.astype(np.int32), friends.astype(np.int32), strengths / strengths.mean())
+
+
+def _widest_plane(points: np.ndarray) -> np.ndarray:
+    """The first two principal components, each pointing to its longer tail. Points on a line get a second of zeros."""
+    centred = np.pad(points.astype(float) - points.mean(axis=0), ((0, 0), (0, 1)))
+    plane = centred @ np.linalg.eigh(centred.T @ centred)[1][:, [-1, -2]]
+    return np.ascontiguousarray(plane * np.where((plane**3).sum(axis=0) < 0, -1, 1))
 
 
 @compiled
-def _settle(places: np.ndarray, friends: np.ndarray, strangers: np.ndarray, rate: float) -> None:
-    for pair in range(len(friends)):
-        reader = friends[pair, 0]
-        for turn in range(_STRANGERS + 1):
-            other = strangers[(pair * _STRANGERS + turn) % len(strangers)] if turn else friends[pair, 1]
-            across, up = places[reader, 0] - places[other, 0], places[reader, 1] - places[other, 1]
-            squared = across * across + up * up
-            force = (1 / (0.1 + squared) if turn else -1.0) * rate / (1 + squared)
-            places[reader, 0] += force * across
-            places[reader, 1] += force * up
+def _settle(places: np.ndarray, springs: _Springs, strangers: np.ndarray, rate: float, push: float) -> None:
+    """One pass over the springs. No pull carries two friends past each other."""
+    turn = 0
+    for spring in range(len(springs.readers)):
+        reader, friend = springs.readers[spring], springs.friends[spring]
+        across, up = places[friend, 0] - places[reader, 0], places[friend, 1] - places[reader, 1]
+        pull = min(rate * springs.strengths[spring] / (1 + across * across + up * up), 0.5)
+        places[friend, 0] -= pull * across
+        places[friend, 1] -= pull * up
+        x, y = places[reader, 0] + pull * across, places[reader, 1] + pull * up
+        away_x = away_y = 0.0
+        for _ in range(_STRANGERS):
+            turn = turn + 1 if turn + 1 < len(strangers) else 0
+            across, up = x - places[strangers[turn], 0], y - places[strangers[turn], 1]
+            nearness = 1 / (1 + across * across + up * up)
+            away_x += nearness * nearness * across
+            away_y += nearness * nearness * up
+        places[reader, 0], places[reader, 1] = x + rate * push * away_x, y + rate * push * away_y
