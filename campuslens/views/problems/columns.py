@@ -1,0 +1,8 @@
+"""How a problem and a student are shown in every table."""
+
+from campuslens.canvas import Column, Columns
+from engine.wording import say
+
+STUDENT: Columns = {"user": say("Student"), "name": say("Name"), "class": say("Class")}
+PROBLEM: Columns = {"problem": say("Problem"), "title": say("Title")}
+ABOUT_PROBLEM: Columns = {"rating": say("Rating"), "tags": say("Tags"), "link": Column(say("Link"), as_link=True)}
