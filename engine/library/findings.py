@@ -1,44 +1,13 @@
-"""Whether the groups are real, and the answer in sentences."""
+"""The answer in sentences."""
 
-from dataclasses import replace
-from typing import NamedTuple
-
-import numpy as np
 import pandas as pd
 
-from engine.errors import InputError
-from engine.library.communities import Communities, grouping
+from engine.library.communities import Communities
 from engine.library.description import why_unplaced
 from engine.library.network import LEAST_LOANS
-from engine.progress import Progress, portion, silent
+from engine.library.reality import RealityCheck
+from engine.library.reality import reality_check as reality_check
 from engine.wording import Message, say, say_count, together
-
-
-class RealityCheck(NamedTuple):
-    """The share of frustrated edges, on the real loans and with the books dealt out at random."""
-
-    real: float
-    shuffled: tuple[float, ...]
-
-    @property
-    def groups_are_real(self) -> bool:
-        return self.real < 0.85 * min(self.shuffled, default=0)
-
-
-def reality_check(found: Communities, progress: Progress = silent) -> RealityCheck:
-    """Shuffled loans give groups too, only less clean ones. Small files vary more, so get more shuffles."""
-    people, rng = found.people, np.random.default_rng(found.settings.seed)
-    shuffles = int(np.clip(50_000 // len(people.events), 1, 5))
-    shares = []
-    for number in range(shuffles):
-        dealt = replace(people, events=rng.permutation(people.events))
-        dealt = dealt.where(~pd.MultiIndex.from_arrays([dealt.owners, dealt.events]).duplicated())
-        part = portion(progress, number / shuffles, (number + 1) / shuffles, say("Comparing with shuffled loans"))
-        try:
-            shares.append(grouping(dealt, found.loans.terms, found.settings, part).frustration)
-        except InputError:  # a reader who is dealt one book twice may be left with too few to be placed
-            continue
-    return RealityCheck(found.frustration, tuple(shares))
 
 
 def finding(found: Communities, groups: pd.DataFrame, check: RealityCheck) -> list[Message]:
@@ -51,22 +20,22 @@ def _verdict(found: Communities, groups: pd.DataFrame, check: RealityCheck) -> l
     if found.count < 2:
         return [say("No groups were found: these {placed:,} readers do not divide.", placed=placed)]
     caution = say("So read nothing into the groups below.")
-    if not check.shuffled:
+    if not check.can_tell:
         answer = say("These {placed:,} readers have too few loans to tell real groups from chance.", placed=placed)
         return [answer, caution]
-    ties = say(
-        "The grouping goes against {real:.1%} of the ties between readers; with the same loans dealt out at random, "
-        "{shuffled:.1%} at best.",
-        real=check.real,
-        shuffled=min(check.shuffled),
+    evidence = say(
+        "In a test on loans that were kept aside, {own:.0%} of the others who borrowed a reader's book were in that "
+        "reader's own group; chance would give {chance:.0%}.",
+        own=check.own,
+        chance=check.chance,
     )
     if not check.groups_are_real:
         answer = say(
-            "No real groups were found among these {placed:,} readers: they divide no more clearly than shuffled "
-            "loans might.",
+            "No real groups were found among these {placed:,} readers: the groups tell no more about what a member "
+            "will borrow than luck might.",
             placed=placed,
         )
-        return [answer, together([ties, caution])]
+        return [answer, together([evidence, caution])]
     answer = say(
         "{placed:,} readers fall into {groups} groups. The largest, with {size:,}, is “{name}”.",
         placed=placed,
@@ -74,7 +43,9 @@ def _verdict(found: Communities, groups: pd.DataFrame, check: RealityCheck) -> l
         size=int(groups["readers"].iloc[0]),
         name=groups["name"].iloc[0],
     )
-    return [answer, together([say("The groups are real."), ties])]
+    clear = say("The groups are real: members borrow the same books.")
+    loose = say("The groups are real, but loose: members also borrow widely outside them.")
+    return [answer, together([clear if check.groups_are_clear else loose, evidence])]
 
 
 def _left_out(found: Communities) -> Message:
