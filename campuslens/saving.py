@@ -19,7 +19,7 @@ from engine.spec import Inputs, Spec
 from engine.study import Study
 from engine.wording import quoted, say
 
-VERSION = 1
+VERSION = 2
 _WORKSPACE, _SETTINGS = "campuslens-workspace", "campuslens-settings"
 _MANIFEST = "workspace.json"
 _MANIFEST_MEGABYTES = 16
@@ -137,6 +137,10 @@ def _page(page: str, saved: Mapping[str, Any]) -> _Page:
     pins = [Pin(**frozen(pin)) for pin in saved.get("pins", ())]
     if any(len(set(map(len, table))) != 1 for pin in pins for table in pin.tables):
         raise _damaged()
+    for pin in pins:  # whatever is wrong in one must show now, and not on the page
+        spec.from_data(pin.spec)
+        for key in pin.grids:
+            pin.grid(key)
     return _Page(spec, saved.get("tab"), [str(name) for name in saved.get("started", ())], pins)
 
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Any
 
+import pandas as pd
+
 from campuslens.jobs import Pool
 from campuslens.results import Results
 from campuslens.tray import Tray
@@ -23,13 +25,20 @@ def checksum_of(content: bytes) -> str:
 
 @dataclass(frozen=True)
 class Pin:
-    """A tab's sentences and tables as they once read, with the spec that gave them. It names nobody."""
+    """A tab's sentences and tables as they once read, with the spec that gave them. It names nobody.
+
+    `grids` holds the numbers of each heatmap, by its key and then by column.
+    """
 
     name: str
     tab: str
     spec: Mapping[str, Any]
     sentences: tuple[str, ...]
     tables: tuple[tuple[tuple[str, ...], ...], ...]
+    grids: Mapping[str, Mapping[str, Sequence[float]]] = field(default_factory=dict)
+
+    def grid(self, key: str) -> pd.DataFrame:
+        return pd.DataFrame(self.grids[key], dtype=float)
 
 
 @dataclass

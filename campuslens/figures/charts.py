@@ -72,10 +72,11 @@ def heatmap(
     *,
     lower_is_better: bool = False,
     marks: Sequence[tuple[str, tuple[float, float]]] = (),
+    scale: tuple[float, float] | tuple[None, None] = (None, None),
 ) -> go.Figure:
     """`axes` names the column of the rows, then that of the columns, each with its title.
 
-    The best cell is outlined, and so is each of `marks`, a label and a cell.
+    The best cell is outlined, and so is each of `marks`, a label and a cell. The colours span `scale`, or the cells.
     A click gives a cell's two values as custom data.
     """
     (row, row_title), (column, column_title) = axes.items()
@@ -83,6 +84,7 @@ def heatmap(
     written = grid.size <= 150
     colours = go.Heatmap(z=grid.to_numpy(), colorscale="Cividis", reversescale=lower_is_better, hoverinfo="skip")
     colours.update(xgap=2, ygap=2, showscale=not written, texttemplate=f"%{{z:{number_format}}}" if written else None)
+    colours.update(zmin=scale[0], zmax=scale[1])
     # A heatmap cannot be clicked, so invisible points lie over it.
     targets = go.Scatter(
         x=grid.columns.get_indexer(cells[column]),

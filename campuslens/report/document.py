@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
+import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
@@ -12,7 +13,7 @@ from plotly.offline import get_plotlyjs
 from campuslens.canvas import Canvas, Tab, View
 from campuslens.figures.style import templates
 from campuslens.report.account import account, answer_in_words, in_words, line, rows_used
-from campuslens.report.paper import Item, Paper
+from campuslens.report.paper import Item, Paper, as_text
 from campuslens.snippets import script
 from campuslens.workspace import Desk, Pin
 from engine import __version__
@@ -63,9 +64,12 @@ class Report:
         ).encode()
 
     def pin(self, name: str, tab: Tab) -> Pin:
-        items = self._drawn(self._view.answer).items + self._drawn(tab.draw).items
+        paper = self._drawn(tab.draw)
+        items = self._drawn(self._view.answer).items + paper.items
         sentences = tuple(str(item.text) for item in items if item.style in ("lead", "text", "warning"))
-        return Pin(name, tab.id, self._study.spec.to_data(), sentences, tuple(item.rows for item in items if item.rows))
+        tables = [item.rows for item in items if item.rows]
+        tables += [as_text(pd.DataFrame(grid), None) for grid in paper.grids.values()]
+        return Pin(name, tab.id, self._study.spec.to_data(), sentences, tuple(tables), paper.grids)
 
     def _drawn(self, draw: Callable[[Any, Canvas], None]) -> Paper:
         paper = Paper(self._view, self._desk, self._named)

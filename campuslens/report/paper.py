@@ -23,7 +23,7 @@ _MOST_ROWS = 30
 
 
 class Item(NamedTuple):
-    """Text in a style; or a figure, a drawing or a table. A heatmap has its cells as `rows` too."""
+    """Text in a style; or a figure, a drawing or a table."""
 
     text: str = ""
     style: str = ""
@@ -33,7 +33,7 @@ class Item(NamedTuple):
 
 
 class Paper(Canvas):
-    """`readings` are those of any further files that were taken along the way."""
+    """`readings` are those of any further files that were taken along the way, and `grids` the heatmaps' cells."""
 
     printed = True
 
@@ -42,6 +42,7 @@ class Paper(Canvas):
         self.named = named
         self.items: list[Item] = []
         self.readings: list[Reading] = []
+        self.grids: dict[str, dict[str, tuple[float, ...]]] = {}
 
     @property
     def has_results(self) -> bool:
@@ -58,7 +59,8 @@ class Paper(Canvas):
         self.items.append(Item(figure=figure))
 
     def heatmap(self, figure: go.Figure, key: str, cells: pd.DataFrame, sets: Sequence[str]) -> None:
-        self.items.append(Item(figure=figure, rows=_as_text(cells, None)))
+        self.items.append(Item(figure=figure))
+        self.grids[key] = {str(name): tuple(map(float, values)) for name, values in cells.items()}
 
     def drawing(self, graph: graphviz.Digraph, svg: Callable[[], str] | None = None, scrolls: bool = False) -> None:
         if svg:
@@ -66,7 +68,7 @@ class Paper(Canvas):
 
     def table(self, frame: pd.DataFrame, columns: Columns | None = None, whole: bool = False) -> None:
         shown = frame if whole else frame.head(_MOST_ROWS)
-        self.items.append(Item(rows=_as_text(shown, columns)))
+        self.items.append(Item(rows=as_text(shown, columns)))
         if len(shown) < len(frame):
             self.caption(say("The first {shown:,} of {rows:,} rows.", shown=len(shown), rows=len(frame)))
 
@@ -93,7 +95,7 @@ class Paper(Canvas):
             return
 
 
-def _as_text(frame: pd.DataFrame, columns: Columns | None) -> Rows:
+def as_text(frame: pd.DataFrame, columns: Columns | None) -> Rows:
     if columns is None:
         shown = [(Column(str(name)), cells) for name, cells in frame.items()]
     else:

@@ -93,7 +93,8 @@ def _numbers(label: str, key: str, value: Any, change: Change, **options: Any) -
         _widget(st.text_input, label, key, shown, typed, **options)
         if in_force == value:
             warning = say(
-                "{text} is not a list of numbers such as 0.1, 0.25, so it is not used.", text=quoted([written])
+                "{text} is not a list of numbers such as 0.1, 0.25. Until it is, the earlier values stay.",
+                text=quoted([written]),
             )
             st.warning(markdown(warning))
 

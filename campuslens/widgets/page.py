@@ -93,7 +93,7 @@ def _pin_button(screen: Screen, pin: Callable[[str], None]) -> None:
         st.popover(say("Pin"), icon=":material/push_pin:", type="tertiary"),
         st.form(f"{key} form", True, border=False),
     ):
-        st.caption(say("Keep this tab's sentences and tables, to set beside later results."))
+        st.caption(say("Keep this tab's sentences, tables and heatmap, to set beside later results."))
         st.text_input(say("Name"), key=key)
         st.form_submit_button(say("Pin this result"), on_click=lambda: pin(st.session_state[key].strip()))
 

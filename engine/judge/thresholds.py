@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from numbers import Real
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -53,22 +54,38 @@ def suggest_grid(log: Log, period: Period = RuleSettings.period, *, protocol: Pr
 
 def grid_of(axes: Axes, solves: Histories, period: Period, protocol: Protocol) -> Grid:
     """Both axes, checked and ascending."""
-    supports, confidences = axes or (None, None)
-    if supports is None:
-        supports = suggest_grid(solves, period, protocol=protocol).supports
+    supports, confidences = checked(axes)
+    supports = supports or suggest_grid(solves, period, protocol=protocol).supports
+    grid = Grid(supports, confidences or _SUGGESTED_CONFIDENCES)
     with blamed_on("grid"):
-        confidences = _SUGGESTED_CONFIDENCES if confidences is None else confidences
+        limits.GRID_CELLS.check(len(grid.supports) * len(grid.confidences))
+    return grid
+
+
+def checked(axes: Axes) -> Grid:
+    """The axes that are given, ascending. One that is left to be suggested is empty."""
+    supports, confidences = axes or (None, None)
+    with blamed_on("grid"):
         grid = Grid(_axis("min_support", supports), _axis("min_confidence", confidences))
         limits.GRID_CELLS.check(len(grid.supports) * len(grid.confidences))
     return grid
 
 
-def _axis(name: str, values: Iterable[float]) -> tuple[float, ...]:
-    axis = list(values)
+def _axis(name: str, values: Iterable[float] | None) -> tuple[float, ...]:
+    if values is None:
+        return ()
+    axis, declared = list(values), RuleSettings.declared()[name]
     if not axis:
         raise InputError(say("The grid needs at least one value of {name}.", name=name))
     for value in axis:
-        RuleSettings.declared()[name].check(name, value)
+        if not (isinstance(value, Real) and declared.low <= float(value) <= declared.high):
+            message = say(
+                "The grid cannot hold {value!r}: {label} ({name}) is a share between 0 and 1, such as 0.05 for 5%.",
+                value=value,
+                label=declared.label,
+                name=name,
+            )
+            raise InputError(message)
     return tuple(sorted(set(map(float, axis))))
 
 

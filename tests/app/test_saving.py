@@ -80,7 +80,7 @@ DAMAGE = {
     "a workbook": (lambda good: fault("marks/four-classes.xlsx").read_bytes(), "no CampusLens workspace"),
     "a table": (lambda good: b"a,b\n1,2\n", "no CampusLens workspace"),
     "other JSON": (lambda good: b"[1]", "no CampusLens workspace"),
-    "newer": (lambda good: rewritten(good, lambda manifest, _: manifest.update(version=2, pages=0)), "newer"),
+    "newer": (lambda good: rewritten(good, lambda manifest, _: manifest.update(version=99, pages=0)), "newer"),
     "a lost file": (lambda good: rewritten(good, lambda _, parts: parts.popitem()), "damaged"),
     "an edited file": (
         lambda good: rewritten(good, lambda _, parts: parts.update(dict.fromkeys(parts, b"x"))),

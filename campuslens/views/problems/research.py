@@ -1,10 +1,17 @@
 """The paper's minSupp × minConf sweep, and the comparison of methods."""
 
+from functools import partial
+
+import pandas as pd
+import plotly.graph_objects as go
+
 from campuslens.canvas import Canvas
 from campuslens.figures import charts
 from campuslens.views.comparison import MEASURES, compared
-from engine import judge
+from campuslens.views.pins import beside_a_pin
+from engine import InputError, judge
 from engine.judge import ProblemStudy, RuleEvaluation
+from engine.judge.thresholds import checked
 from engine.wording import say, say_count, together
 
 _SWEPT = {"f1": say("F1"), **MEASURES, "coverage": say("Coverage"), "rules": say("Rule count")}
@@ -19,23 +26,34 @@ def threshold_controls(study: ProblemStudy, out: Canvas) -> judge.RuleSettings:
     return applied
 
 
-def heatmap(study: ProblemStudy, out: Canvas) -> None:
-    with out.part():
-        if evaluation := study.evaluation():
-            _surface(study, evaluation, out)
-        else:
-            too_few = say(
-                "Too few students have enough solves to hide some for choosing thresholds, and more for testing them. "
-                "Use a longer log, or widen Fewest and Most solves."
-            )
-            out.write(too_few, "warning")
+def check_grid(study: ProblemStudy, out: Canvas) -> None:
+    """For tabs that rest on the grid without showing it: one that cannot be used comes with its controls."""
+    try:
+        checked(study.grid())
+    except InputError:
+        _grid_controls(out)
+        raise
+
+
+def _grid_controls(out: Canvas) -> None:
     with out.row():
         out.setting("supports", placeholder=say("suggested from the data"))
         out.setting("confidences", placeholder=say("suggested from the data"))
-    with out.row():
         papers = {"supports": judge.PAPER_SUPPORTS, "confidences": judge.PAPER_CONFIDENCES}
         out.button(say("The paper's 55 cells"), {**papers})
         out.button(say("Suggest from the data"), dict.fromkeys(papers))
+
+
+def heatmap(study: ProblemStudy, out: Canvas) -> None:
+    _grid_controls(out)
+    if evaluation := study.evaluation():
+        _surface(study, evaluation, out)
+    else:
+        too_few = say(
+            "Too few students have enough solves to hide some for choosing thresholds, and more for testing them. "
+            "Use a longer log, or widen Fewest and Most solves."
+        )
+        out.write(too_few, "warning")
     if out.toggle(say("Compare lengths of period"), "periods") or out.printed:
         scores, title = study.periods(), say("F1, with thresholds chosen on validation")
         labels = [say("{count} solves", count=period) for period in scores["period"]]
@@ -55,11 +73,30 @@ def _surface(study: ProblemStudy, evaluation: RuleEvaluation, out: Canvas) -> No
         with out.row():
             applied = threshold_controls(study, out)
     marks = [(say("Applied to the rules"), (applied.min_support, applied.min_confidence))]
-    figure = charts.heatmap(cells, _AXES, measure, ",.0f" if measure == "rules" else ".3f", marks=marks)
+    number_format = ",.0f" if measure == "rules" else ".3f"
+    draw = partial(charts.heatmap, axes=_AXES, measure=measure, number_format=number_format, marks=marks)
+    if out.printed:
+        out.heading(_SWEPT[measure])
+    if not beside_a_pin(out, "heatmap", cells, measure, draw, list(_AXES)):
+        _with_profile(cells, draw(cells), out)
+    if measure == "rules":
+        out.caption(
+            say("These rules are mined without the hidden solves, so the Rules tab, which uses all, counts others.")
+        )
+    capped = say("Rules may be of any length.")
+    if cap := applied.max_antecedent:
+        capped = say_count(
+            "Rules have at most {count} problem on the left.", "Rules have at most {count} problems on the left.", cap
+        )
+    flatters = say("The best cell is picked with the hidden solves in view, so it flatters the method.")
+    out.caption(together([flatters, capped]))
+    out.hint(say("Click a cell to apply it. Pin this heatmap, and change a setting, to see the two side by side."))
+    out.table_download(say("The grid"), "grid", lambda: cells)
+
+
+def _with_profile(cells: pd.DataFrame, figure: go.Figure, out: Canvas) -> None:
     surface, profile = out.columns(5, 2)
     with surface:
-        if out.printed:
-            out.heading(_SWEPT[measure])
         out.heatmap(figure, "heatmap", cells, list(_AXES))
     with profile:
         confidence = cells.loc[cells["f1"].idxmax(), "min_confidence"]
@@ -67,14 +104,6 @@ def _surface(study: ProblemStudy, evaluation: RuleEvaluation, out: Canvas) -> No
         title = say("F1 at minConf {confidence:g}", confidence=confidence)
         line = charts.line(along["min_support"], along["f1"], _AXES["min_support"], title, figure.layout.height)
         out.chart(line, "f1 by support")
-    capped = say("Rules may be of any length.")
-    if cap := applied.max_antecedent:
-        capped = say_count(
-            "Rules have at most {count} problem on the left.", "Rules have at most {count} problems on the left.", cap
-        )
-    flatters = say("The best cell is picked with the hidden solves in view, so it flatters the method.")
-    out.caption(together([None if out.printed else say("Click a cell to apply it."), flatters, capped]))
-    out.table_download(say("The grid"), "grid", lambda: cells)
 
 
 def _summary(study: ProblemStudy, evaluation: RuleEvaluation) -> str:
@@ -99,6 +128,7 @@ def _summary(study: ProblemStudy, evaluation: RuleEvaluation) -> str:
 
 
 def compare_methods(study: ProblemStudy, out: Canvas) -> None:
+    check_grid(study, out)
     measure = out.switch(say("Measure"), "compared", _COMPARED, label_visibility="collapsed")
     tests = [
         (
