@@ -7,7 +7,7 @@ import pandas as pd
 from campuslens.canvas import Canvas, Column, Columns
 from campuslens.figures.rules import MOST_POINTS, left_side, rule_graph, rule_matrix, rule_scatter, strongest_block
 from campuslens.views.problems.research import check_grid, threshold_controls
-from engine.judge import ProblemStudy
+from engine.judge import ProblemStudy, catalogue
 from engine.wording import say, say_count
 
 _SIDES = {"either": say("Either side"), "left": say("Left"), "right": say("Right")}
@@ -30,7 +30,8 @@ def show(study: ProblemStudy, out: Canvas) -> None:
     with out.row():
         threshold_controls(study, out)
         filters = out.row()
-    rules, labels = study.rules(), _labels(study)
+    rules, log = study.rules(), study.submissions()
+    labels = catalogue.labels(log.problems, log.histories.items)
     with filters:
         problems = sorted(set(rules["right"].unique()).union(*rules["left"].unique()))
         among = {problem: labels[problem] for problem in problems}
@@ -50,10 +51,6 @@ def show(study: ProblemStudy, out: Canvas) -> None:
         out.table_download(say("All rules"), "rules", lambda: _for_download(rules, labels))
         lists = study.rule_recommendations()
         out.table_download(say("Their recommendations"), "rule-recommendations", lambda: lists)
-
-
-def _labels(study: ProblemStudy) -> Mapping[str, str]:
-    return {each: each for each in study.submissions().histories.items}
 
 
 def _beside_the_heatmap(study: ProblemStudy, count: int) -> str:
