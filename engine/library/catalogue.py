@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, Question
-from engine.library.columns import ABOUT_BOOKS, ABOUT_READERS, ABOUT_WORKS
+from engine.library.columns import ABOUT_BOOKS, ABOUT_HOLDINGS, ABOUT_READERS, ABOUT_WORKS
 from engine.library.details import About, Detail
+from engine.library.holdings import holdings_of
 from engine.library.works import works_of
 from engine.tables import Reading
 from engine.tables.columns import answers, id_text
+from engine.tables.keys import Key
 from engine.tables.strings import as_series, trimmed
 from engine.tables.words import NO_ID, pattern
 from engine.wording import say, say_count
@@ -20,33 +22,43 @@ _WORKS = {True: say("Count them as one book"), False: say("Keep them apart")}
 
 
 class Catalogue(NamedTuple):
-    """The book of each loan; what is known of those `books`; and the same of the books that nobody borrowed."""
+    """The book of each loan; what is known of those `books`; and the same of the books that nobody borrowed.
+
+    `holdings` has a row for each of both kinds.
+    """
 
     lent: pd.Categorical
     books: pd.DataFrame
     never_lent: pd.DataFrame
+    holdings: pd.DataFrame
 
 
-def departments_of(
-    readers: pd.Categorical, own: pd.DataFrame, details: Sequence[Detail], reading: Reading
-) -> pd.Series | None:
-    """`own` has the loans' facts, and each detail its rows, in the order of `readers`."""
+def readers_of(readers: pd.Categorical, own: pd.DataFrame, details: Sequence[Detail], reading: Reading) -> pd.DataFrame:
+    """Whichever of department, name and email are known.
+
+    `own` has the loans' facts, and each detail its rows, in the order of `readers`.
+    """
     files = [each for each in details if each.about is About.READERS]
     facts = _gathered(readers, ABOUT_READERS, own, files)
     for file in files:
-        known, total = _described_by(file, readers, ABOUT_READERS), len(readers.categories)
-        note = say("Readers with a department in {file}: {known:,} of {all:,}.", file=file.name, known=known, all=total)
+        counts = {"file": file.name, "all": len(readers.categories)}
+        if "department" in file.facts:
+            known = _described_by(file, readers, ["department"])
+            note = say("Readers with a department in {file}: {known:,} of {all:,}.", known=known, **counts)
+        else:
+            known = len(np.unique(readers.codes[file.rows >= 0]))
+            note = say("Readers who are listed in {file}: {known:,} of {all:,}.", known=known, **counts)
         reading.notes.append(note)
-    return answers(facts["department"]).astype("str") if "department" in facts else None
+    return facts.assign(department=answers(facts["department"]).astype("str")) if "department" in facts else facts
 
 
 def catalogue_of(
     lent: pd.Categorical, own: pd.DataFrame, details: Sequence[Detail], works: bool | None, reading: Reading
 ) -> Catalogue:
-    """Like `departments_of`, for books. Unless `works` is False, the records of one work become one book."""
+    """Like `readers_of`, for books. Unless `works` is False, the records of one work become one book."""
     files, roles = [each for each in details if each.about is About.BOOKS], (*ABOUT_BOOKS, *ABOUT_WORKS)
     for file in files:
-        known, total = _described_by(file, lent, roles), len(lent.categories)
+        known, total = _described_by(file, lent, (*roles, *ABOUT_HOLDINGS, "copy")), len(lent.categories)
         note = say(
             "Lent records that are described in {file}: {known:,} of {all:,}.", file=file.name, known=known, all=total
         )
@@ -57,8 +69,12 @@ def catalogue_of(
     firsts = _works(records, len(lent.categories), works, reading)
     described = records.filter(ABOUT_BOOKS).groupby(firsts).first()
     is_lent = described.index < len(lent.categories)
-    codes = described.index.get_indexer(firsts)[lent.codes]
-    described.index = records.index[described.index]
+    books = described.index.get_indexer(firsts)
+    codes = books[lent.codes]
+    described.index = _distinct(records.index[described.index])
+    held = [_held(file, lent, records.index, books) for file in files]
+    if "copies" in own:
+        held.append(own[["copies"]].assign(book=codes, entry=lent.codes).drop_duplicates("entry", keep="last"))
     if count := np.count_nonzero(~is_lent):
         reading.notes.append(
             say_count(
@@ -68,8 +84,35 @@ def catalogue_of(
             )
         )
     return Catalogue(
-        pd.Categorical.from_codes(codes, described.index[is_lent]), described[is_lent], described[~is_lent]
+        pd.Categorical.from_codes(codes, described.index[is_lent]),
+        described[is_lent],
+        described[~is_lent],
+        holdings_of(held, described.index),
     )
+
+
+def _distinct(ids: pd.Index) -> pd.Index:
+    """Where loans name copies and a catalogue records, a book that was never lent may have a lent one's number."""
+    return ids.where(~ids.duplicated(), ids + "*") if ids.has_duplicates else ids
+
+
+def _held(file: Detail, lent: pd.Categorical, records: pd.Index, books: np.ndarray) -> pd.DataFrame:
+    """What a file says of holdings, row by row. `books` has the book of each of the `records`."""
+    facts, count = file.facts.filter([*ABOUT_HOLDINGS, "copy"]), len(lent.categories)
+    if facts.columns.empty:
+        return facts
+    found = np.full(len(facts), np.nan)
+    found[file.unmatched] = books[count + records[count:].get_indexer(_record_ids(file))]
+    found[file.rows[file.rows >= 0]] = books[lent.codes[file.rows >= 0]]
+    # A join finds one row for each key. The other copies have the same key, or the same record.
+    book, entry = pd.Series(found, facts.index), pd.Series(Key(file.keys).loose_codes, facts.index)
+    book = book.fillna(book.groupby(entry.where(entry >= 0)).transform("first"))
+    if "record" in file.facts:
+        entry = id_text(file.facts["record"]).fillna(id_text(file.keys))
+        book = book.fillna(book.groupby(entry).transform("first"))
+    elif "copy" in facts and file.keys.equals(facts["copy"]):
+        entry = book
+    return facts.assign(book=book, entry=entry).dropna(subset="book").astype({"book": int})
 
 
 def _described_by(file: Detail, owners: pd.Categorical, roles: Sequence[str]) -> int:
@@ -121,10 +164,15 @@ def _unmatched(files: Sequence[Detail]) -> list[pd.DataFrame]:
     """What the files say of records that no loan has, a row for each."""
     parts = []
     for file in (file for file in files if len(file.unmatched)):
-        facts = file.facts.iloc[file.unmatched].apply(_tidy)
-        keys = id_text(file.keys.iloc[file.unmatched])
-        parts.append(facts.set_axis(facts["record"].fillna(keys) if "record" in facts else keys).rename_axis(None))
+        facts = file.facts.filter([*ABOUT_BOOKS, *ABOUT_WORKS]).iloc[file.unmatched].apply(_tidy)
+        parts.append(facts.set_axis(_record_ids(file)).rename_axis(None))
     return [pd.concat(parts).groupby(level=0).first()] if parts else []
+
+
+def _record_ids(file: Detail) -> pd.Series:
+    """For the rows that no loan has."""
+    keys = id_text(file.keys.iloc[file.unmatched])
+    return _tidy(file.facts["record"].iloc[file.unmatched]).fillna(keys) if "record" in file.facts else keys
 
 
 def _tidy(cells: pd.Series) -> pd.Series:

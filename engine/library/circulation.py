@@ -1,5 +1,7 @@
 """Which rows of an export are loans, by whom and of what, and which accounts are not one person."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -11,7 +13,7 @@ from engine.tables import Reading, Reason, Table
 from engine.tables.columns import ids
 from engine.tables.systems import matches, real_records, system_of
 from engine.tables.words import words
-from engine.wording import quoted, say, together
+from engine.wording import quoted, say, say_count, together
 
 BUSY_ACCOUNTS = {"set-aside": say("Set them aside"), "keep": say("They are readers")}
 
@@ -54,7 +56,27 @@ def _told_apart(titles: pd.Categorical, authors: pd.Series) -> pd.Categorical:
     return pd.Categorical(names.mask(is_shared, names + " / " + authors.astype("str").array))
 
 
-def hubs_in(histories: Histories, busy_accounts: str | None, table: Table, reading: Reading) -> np.ndarray:
+def without_opt_outs(kept: np.ndarray, readers: pd.Categorical, is_out: np.ndarray, reading: Reading) -> np.ndarray:
+    """The mask `kept` without the loans of those who opted out. They are counted, and never listed."""
+    theirs = kept & is_out[readers.codes]
+    if count := len(np.unique(readers.codes[theirs])):
+        note = say_count(
+            "{count} reader has opted out, and is in no group, count or list.",
+            "{count:,} readers have opted out, and are in no group, count or list.",
+            count,
+        )
+        reading.notes.append(note)
+    kept = reading.exclude(kept, theirs, Reason("opted-out", say("loans of readers who opted out")))
+    if not kept.any():
+        asked = [each.question for each in reading.decisions if each.question.option == "opt_out_values"]
+        message = say("Every reader seems to have opted out, so no loan is left. Check who is to be left out.")
+        raise InputError(message, asked[0])
+    return kept
+
+
+def hubs_in(
+    histories: Histories, busy_accounts: str | None, restored: Sequence[str] | None, table: Table, reading: Reading
+) -> np.ndarray:
     """Which accounts are no person: named so, or borrowing far beyond the keenest readers."""
     if busy_accounts not in (None, *BUSY_ACCOUNTS):
         message = say("busy_accounts must be one of {choices}.", choices=quoted(BUSY_ACCOUNTS))
@@ -68,4 +90,22 @@ def hubs_in(histories: Histories, busy_accounts: str | None, table: Table, readi
     if is_busy.any() or busy_accounts:
         question = Question("busy_accounts", say("Accounts that borrow far more than anybody else"), BUSY_ACCOUNTS)
         reading.decide(question, busy_accounts or "set-aside")
-    return is_nobody if busy_accounts == "keep" else is_nobody | is_busy
+    suspects = is_nobody if busy_accounts == "keep" else is_nobody | is_busy
+    return suspects & ~_restored(histories.users, suspects, restored, reading)
+
+
+def _restored(accounts: pd.Index, suspects: np.ndarray, restored: Sequence[str] | None, reading: Reading) -> np.ndarray:
+    """Those of the `suspects` that the user knows to be people."""
+    wanted = [restored] if isinstance(restored, str) else list(restored or ())
+    listed = accounts[suspects]
+    if not matches(pd.Series(wanted, dtype="str"), listed).all():
+        message = say("An account that is to be restored is not set aside. Choose among those that are.")
+        raise InputError(message, culprit=("restore",))
+    is_restored = suspects.copy()
+    if suspects.any():
+        is_restored[suspects] = matches(listed.to_series(), wanted)
+        prompt, choices = say("Restore accounts that were set aside"), dict(zip(listed, listed, strict=True))
+        reading.decide(
+            Question("restore", prompt, choices, several=True, is_private=True), tuple(accounts[is_restored])
+        )
+    return is_restored

@@ -6,6 +6,7 @@ from contextlib import suppress
 import pandas as pd
 
 from engine.errors import InputError
+from engine.library.consent import opt_out_columns
 from engine.tables import Reading, Table
 from engine.tables.columns import by_value, spread_sample
 from engine.tables.dates import dates_like, times
@@ -17,7 +18,8 @@ from engine.tables.words import pattern, plain, words
 from engine.wording import quoted, say, together
 
 ABOUT_BOOKS = ("title", "author", "subject", "call_number")
-ABOUT_READERS = ("department",)
+ABOUT_READERS = ("department", "name", "email")
+ABOUT_HOLDINGS = ("copies", "acquired", "published")
 ABOUT_WORKS = ("record", "isbn", "volume")
 PROMPTS = {
     "reader": say("Reader"),
@@ -28,6 +30,12 @@ PROMPTS = {
     "subject": say("Subject"),
     "call_number": say("Call number"),
     "department": say("Department"),
+    "name": say("Reader's name"),
+    "email": say("Email"),
+    "opt_out": say("Opt-out or consent"),
+    "copies": say("Copies"),
+    "acquired": say("Date acquired"),
+    "published": say("Year published"),
     "event": say("Loan or return"),
 }
 _SUMMARIES = {
@@ -42,7 +50,7 @@ _MOST_EVENTS = 30
 
 
 def loan_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
-    """The columns of a table of loans. `named` has each role in `PROMPTS`, with a header, "" or None."""
+    """The columns of a table of loans. `named` has each role that loans may have, with a header, "" or None."""
     given = recognise(table, {role: name for role, name in named.items() if name}).columns
     of_readers = about_readers(table)
     reader = given.get("reader") or _first(candidates(table, "reader", given.values()))
@@ -55,6 +63,7 @@ def loan_columns(table: Table, named: Mapping[str, str | None]) -> Reading:
         reader, book = reader or spare[0], book or spare[0]
 
     found: dict[str, str | None] = {"reader": reader, "book": book, "event": ""}
+    found["opt_out"] = _first(opt_out_columns(table))
     if reader and book:
         found["event"] = _event(table, reader, book)
         found |= _descriptions(table, reader, book, of_readers)
@@ -158,7 +167,7 @@ def _descriptions(table: Table, reader: str, book: str, of_readers: list[str]) -
     """A reader's "category" is no subject, and the "department" that holds a book is not its borrower's."""
     loans = table.cells.head(_ENOUGH_ROWS).drop_duplicates([reader, book])
     found = {}
-    for role in (*ABOUT_BOOKS, *ABOUT_READERS):
+    for role in (*ABOUT_BOOKS, "copies", *ABOUT_READERS):
         own, other = (reader, book) if role in ABOUT_READERS else (book, reader)
         taken = [other] if role == "title" else [other, own]  # A title may be the book's only id.
         taken += of_readers if role in ABOUT_BOOKS else []

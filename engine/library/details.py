@@ -1,6 +1,6 @@
 """Further files: catalogues, lists of copies and lists of readers, each known by what it holds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple, TypeAlias
@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
-from engine.library.columns import ABOUT_BOOKS, ABOUT_READERS, ABOUT_WORKS, PROMPTS, about_readers
+from engine.library.columns import ABOUT_BOOKS, ABOUT_HOLDINGS, ABOUT_READERS, ABOUT_WORKS, PROMPTS, about_readers
+from engine.library.consent import Wishes, honoured, listed_wishes, lists_opt_outs, opt_out_columns
 from engine.tables import Reading, Table
+from engine.tables.columns import text
 from engine.tables.headers import candidates, role_rank
 from engine.tables.joins import Join, JoinOn, NoMatch, find_join, key_question
 from engine.tables.keys import keys_of
@@ -20,6 +22,8 @@ from engine.wording import quoted, say
 
 DetailColumns: TypeAlias = Mapping[str, Mapping[str, str]]
 """For a file's name, the header of each role, or "" for none."""
+_TELL_OF_BOOKS = ("title", "author", "call_number", "copies", *ABOUT_WORKS)
+_TELL_OF_READERS = ("department", "email", "last_name")
 
 
 class About(Enum):
@@ -30,7 +34,10 @@ class About(Enum):
 
 
 class Detail(NamedTuple):
-    """A further file's columns by role. `rows` has its row for each loan, or -1; `unmatched`, those of no loan."""
+    """A further file's columns by role. `rows` has its row for each loan, or -1; `unmatched`, those of no loan.
+
+    `wishes` are what it says of opting out.
+    """
 
     name: str
     about: About
@@ -38,10 +45,16 @@ class Detail(NamedTuple):
     keys: pd.Series
     rows: np.ndarray
     unmatched: np.ndarray
+    wishes: Sequence[Wishes] = ()
 
 
 def joined_details(
-    loans: Table, files: list[Table], reading: Reading, join_on: JoinOn | None, named: DetailColumns
+    loans: Table,
+    readers: pd.Categorical,
+    files: list[Table],
+    reading: Reading,
+    join_on: JoinOn | None,
+    named: DetailColumns,
 ) -> list[Detail]:
     """Join each file to the loans, or through another file: copies lead to titles, and cards to readers."""
     _check_files(files, named, reading)
@@ -53,7 +66,9 @@ def joined_details(
         join = _next_join(loans, pending, keys, join_on)
         about = keys.get(join.ours, _subjects(join.table)[0])
         join.record(reading)
-        details[join.table.file] = _detail(join, about, named.get(join.table.file, {}), reading)
+        columns = _columns(join.table, about, named.get(join.table.file, {}), reading)
+        wishes = _wishes(join, columns, loans, readers) if about is About.READERS else []
+        details[join.table.file] = _detail(join, about, columns, wishes)
         if len(pending) > 1:
             brought = _further_keys(join, about, loans)
             loans = replace(loans, cells=loans.cells.join(brought))
@@ -80,10 +95,16 @@ def is_a_list(file: Table) -> bool:
 def _described(file: Table) -> list[About]:
     taken = about_readers(file)
     evidence = {
-        About.BOOKS: any(candidates(file, role, taken) for role in ("title", "author", "call_number", *ABOUT_WORKS)),
-        About.READERS: taken or candidates(file, "department"),
+        About.BOOKS: any(candidates(file, role, taken) for role in _TELL_OF_BOOKS),
+        About.READERS: taken or any(candidates(file, role) for role in _TELL_OF_READERS) or _names_or_excuses(file),
     }
     return [about for about, is_shown in evidence.items() if is_shown]
+
+
+def _names_or_excuses(file: Table) -> bool:
+    """A "name" or a "permission" may be a book's, so they count only beside readers' ids."""
+    names = candidates(file, "name")
+    return bool(candidates(file, "reader", names) and (names or opt_out_columns(file) or lists_opt_outs(file)))
 
 
 def _subjects(file: Table) -> list[About]:
@@ -129,7 +150,7 @@ def _no_fit(loans: Table, file: Table) -> NoMatch:
     return NoMatch(
         say(
             "Nothing in {file} fits the loans. A catalogue needs the same book ids and a title, author, subject or "
-            "call number; a list of readers needs the same reader ids and a department.",
+            "call number; a list of readers needs the same reader ids and a department, name, email or opt-out.",
             file=file.name,
         ),
         key_question("theirs", loans, file),
@@ -142,27 +163,49 @@ def _further_keys(join: Join, about: About, loans: Table) -> pd.DataFrame:
     return join.table.cells[headers].reindex(join.rows).set_axis(loans.cells.index)
 
 
-def _detail(join: Join, about: About, named: Mapping[str, str], reading: Reading) -> Detail:
-    file, roles = join.table, ABOUT_READERS if about is About.READERS else ABOUT_BOOKS
+def _columns(file: Table, about: About, named: Mapping[str, str], reading: Reading) -> dict[str, str]:
+    roles = (*ABOUT_READERS, "opt_out") if about is About.READERS else (*ABOUT_BOOKS, *ABOUT_HOLDINGS)
     for role in sorted(named.keys() - set(roles)):
         message = say("{file} can give {roles}, not {role}.", file=file.name, roles=quoted(roles), role=quoted([role]))
         raise InputError(message, culprit=("detail_columns", file.file, role))
+    found = {"opt_out": opt_out_columns(file), "copies": candidates(file, "copies") + candidates(file, "quantity")}
     own = recognise(
         file,
         {role: named.get(role) for role in roles},
         prompts={role: say("{role} in {file}", role=PROMPTS[role], file=file.file) for role in roles},
+        found={role: next(iter(headers), "") for role, headers in found.items()},
         option=("detail_columns", file.file),
     )
     for decision in own.decisions:
         reading.decide(*decision)
-    facts = facts_in(file, own.columns)
+    return own.columns
+
+
+def _wishes(join: Join, columns: Mapping[str, str], loans: Table, readers: pd.Categorical) -> list[Wishes]:
+    file = join.table
+    said = [file.cells[header] for header in honoured(file, columns)]
+    if not said and lists_opt_outs(file):
+        said = [pd.Series("yes", file.cells.index, name=file.file)]
+    return [listed_wishes(cells, file.cells[join.theirs], loans.cells[join.ours], readers) for cells in said]
+
+
+def _detail(join: Join, about: About, columns: Mapping[str, str], wishes: Sequence[Wishes]) -> Detail:
+    file = join.table
+    facts = facts_in(file, columns)
     if about is About.BOOKS and role_rank(join.ours, "record"):
         facts["record"] = file.cells[join.theirs]
-    return Detail(file.name, about, facts, file.cells[join.theirs], join.rows, join.strangers)
+    if barcodes := [header for header in file.cells if plain(header).removesuffix("s") in words("copy_ids")]:
+        facts["copy"] = file.cells[file.cells[barcodes].count().idxmax()]
+    return Detail(file.name, about, facts, file.cells[join.theirs], join.rows, join.strangers, wishes)
 
 
 def facts_in(table: Table, columns: Mapping[str, str]) -> pd.DataFrame:
     """The columns that describe books or readers, by role, with any that tell which books are one work."""
     headers = {role: found[0] for role in ABOUT_WORKS if (found := candidates(table, role))}
-    headers |= {role: columns[role] for role in (*ABOUT_BOOKS, *ABOUT_READERS) if role in columns}
-    return pd.DataFrame({role: table.cells[header] for role, header in headers.items()}, index=table.cells.index)
+    headers |= {role: columns[role] for role in (*ABOUT_BOOKS, *ABOUT_HOLDINGS, *ABOUT_READERS) if role in columns}
+    facts = pd.DataFrame({role: table.cells[header] for role, header in headers.items()}, index=table.cells.index)
+    halves = [table.cells[found[0]] for role in ("first_name", "last_name") if (found := candidates(table, role))]
+    if "name" not in facts and len(halves) == 2:
+        first, last = map(text, halves)
+        facts["name"] = (first + " " + last).fillna(last).fillna(first)
+    return facts

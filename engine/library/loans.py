@@ -1,5 +1,6 @@
 """From a library system's exports to each reader's loans, a catalogue and a list of readers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -8,9 +9,10 @@ import pandas as pd
 
 from engine.errors import InputError, Question
 from engine.lazy import cached_property
-from engine.library.catalogue import catalogue_of, departments_of
-from engine.library.circulation import hubs_in, loans_in
+from engine.library.catalogue import catalogue_of, readers_of
+from engine.library.circulation import hubs_in, loans_in, without_opt_outs
 from engine.library.columns import loan_columns
+from engine.library.consent import OptOutValues, honoured, opted_out, own_wishes
 from engine.library.content import Terms, terms_of
 from engine.library.details import DetailColumns, facts_in, is_a_list, joined_details
 from engine.library.shelves import SCHEMES, scheme_of
@@ -26,14 +28,16 @@ from engine.wording import Message, quoted, say, say_count
 class Loans:
     """Every loan, oldest first, and the account of how the files were read.
 
-    `books` describes those that were lent, and `never_lent` the rest of a catalogue. `hubs` marks the accounts that
-    are not one person. `shelves` is the scheme of the call numbers, if there are any.
+    `books` describes those that were lent, and `never_lent` the rest of a catalogue. `holdings` has the copies and
+    the age of both kinds, and `readers` each account's department, name and email, as far as they are known. `hubs`
+    marks the accounts that are not one person. `shelves` is the scheme of the call numbers, if there are any.
     """
 
     log: pd.DataFrame
     books: pd.DataFrame
     never_lent: pd.DataFrame
-    departments: pd.Series | None
+    holdings: pd.DataFrame
+    readers: pd.DataFrame
     histories: Histories
     hubs: np.ndarray
     shelves: str | None
@@ -42,11 +46,23 @@ class Loans:
     @cached_property
     def frame(self) -> pd.DataFrame:
         frame = self.log.astype({"reader": "str", "book": "str"})
-        for name, column in self.books.items():
-            frame[name] = column.array.take(self.log["book"].cat.codes.to_numpy())
-        if self.departments is not None:
-            frame["department"] = self.departments.array.take(self.log["reader"].cat.codes.to_numpy())
+        for owner, facts in (
+            ("book", self.books),
+            ("book", self.holdings.filter(["copies"])),
+            ("reader", self.readers),
+        ):
+            for name, column in facts.items():
+                frame[name] = column.array.take(self.log[owner].cat.codes.to_numpy())
         return frame
+
+    @cached_property
+    def catalogue(self) -> pd.DataFrame:
+        """Every book: those that were lent, and then the rest."""
+        return pd.concat([self.books, self.never_lent])
+
+    @property
+    def departments(self) -> pd.Series | None:
+        return self.readers.get("department")
 
     @property
     def is_dated(self) -> bool:
@@ -90,7 +106,12 @@ def load_loans(
     author: str | None = None,
     subject: str | None = None,
     call_number: str | None = None,
+    copies: str | None = None,
     department: str | None = None,
+    name: str | None = None,
+    email: str | None = None,
+    opt_out: str | None = None,
+    opt_out_values: OptOutValues | None = None,
     event: str | None = None,
     date_order: str | None = None,
     order: str | None = None,
@@ -109,7 +130,12 @@ def load_loans(
         author=author,
         subject=subject,
         call_number=call_number,
+        copies=copies,
         department=department,
+        name=name,
+        email=email,
+        opt_out=opt_out,
+        opt_out_values=opt_out_values,
         event=event,
         date_order=date_order,
         order=order,
@@ -130,7 +156,12 @@ def read_loans(
     author: str | None = None,
     subject: str | None = None,
     call_number: str | None = None,
+    copies: str | None = None,
     department: str | None = None,
+    name: str | None = None,
+    email: str | None = None,
+    opt_out: str | None = None,
+    opt_out_values: OptOutValues | None = None,
     event: str | None = None,
     date_order: str | None = None,
     order: str | None = None,
@@ -140,17 +171,28 @@ def read_loans(
     works: bool | None = None,
     shelves: str | None = None,
     busy_accounts: str | None = None,
+    restore: Sequence[str] | None = None,
 ) -> Loans:
     """Read loans. Columns are recognised unless named, and "" says that there is none.
 
     `details` are catalogues, lists of copies and lists of readers; `detail_columns` names their columns, by file.
     `works=False` keeps apart the records of one work. `shelves` is one of `SCHEMES`. `busy_accounts="keep"` takes
-    even the busiest accounts for readers.
+    even the busiest accounts for readers, and `restore` names single accounts that were wrongly set aside.
+
+    Every result starts here, and here the loans of readers who opted out are dropped. `opt_out_values` says which
+    cells of an `opt_out` column mean that, where they do not tell.
     """
     table, lists = open_events(source, details, "loans", is_a_list, join_on)
     named = {"reader": reader, "book": book, "time": time, "title": title, "author": author, "subject": subject}
-    reading = loan_columns(table, named | {"call_number": call_number, "department": department, "event": event})
+    named |= {"call_number": call_number, "copies": copies, "department": department, "name": name, "email": email}
+    reading = loan_columns(table, named | {"opt_out": opt_out, "event": event})
     readers, books, kept = loans_in(table, reading)
+    files = joined_details(table, readers, lists, reading, join_on, detail_columns or {})
+    check_files(join_on, reading)
+    wishes = [own_wishes(table.cells[header], readers) for header in honoured(table, reading.columns)]
+    wishes += [each for file in files for each in file.wishes]
+    kept = without_opt_outs(kept, readers, opted_out(readers, wishes, opt_out_values, reading), reading)
+
     times = event_times(table, reading, date_order).to_numpy()
     rows = forwards(table, times, reading, order)
     if "time" not in reading.columns:
@@ -158,8 +200,6 @@ def read_loans(
     rows = rows[oldest_first(times[rows], kept[rows])]
     readers, books = readers[rows].remove_unused_categories(), books[rows].remove_unused_categories()
 
-    files = joined_details(table, lists, reading, join_on, detail_columns or {})
-    check_files(join_on, reading)
     own, files = facts_in(table, reading.columns).iloc[rows], [file._replace(rows=file.rows[rows]) for file in files]
     catalogue = catalogue_of(books, own, files, works, reading)
     histories = Histories.from_log(readers, catalogue.lent, times[rows])
@@ -167,9 +207,10 @@ def read_loans(
         pd.DataFrame({"reader": readers, "book": catalogue.lent, "time": times[rows]}),
         catalogue.books,
         catalogue.never_lent,
-        departments_of(readers, own, files, reading),
+        catalogue.holdings,
+        readers_of(readers, own, files, reading),
         histories,
-        hubs_in(histories, busy_accounts, table, reading),
+        hubs_in(histories, busy_accounts, restore, table, reading),
         _scheme(catalogue.books, shelves, reading),
         reading,
     )

@@ -181,7 +181,8 @@ def test_copies_lead_to_the_catalogue(numbered):
     found = library.read_loans(lent.drop(columns="book_id"), details=[biblio, copies])
     assert found.frame["title"].tolist() == [f"Book {book}" for book in loans["book_id"]]
     assert (len(found.books), len(found.never_lent)) == (80, 10)
-    assert found.never_lent["title"].tolist() == [f"Book {book}" for book in found.never_lent.index]
+    assert found.never_lent["title"].tolist() == [f"Book {book.rstrip('*')}" for book in found.never_lent.index]
+    assert found.catalogue.index.is_unique
     with pytest.raises(InputError, match="list of items"):
         library.read_loans(lent.drop(columns="book_id"), details=biblio)
 
