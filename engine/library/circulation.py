@@ -7,6 +7,7 @@ import pandas as pd
 
 from engine.errors import InputError, Question
 from engine.library.columns import are_events
+from engine.library.privacy import pseudonyms_in
 from engine.library.works import first_authors
 from engine.ranking.histories import Histories
 from engine.tables import Reading, Reason, Table
@@ -74,9 +75,7 @@ def without_opt_outs(kept: np.ndarray, readers: pd.Categorical, is_out: np.ndarr
     return kept
 
 
-def hubs_in(
-    histories: Histories, busy_accounts: str | None, restored: Sequence[str] | None, table: Table, reading: Reading
-) -> np.ndarray:
+def hubs_in(histories: Histories, busy_accounts: str | None, table: Table, reading: Reading) -> np.ndarray:
     """Which accounts are no person: named so, or borrowing far beyond the keenest readers."""
     if busy_accounts not in (None, *BUSY_ACCOUNTS):
         message = say("busy_accounts must be one of {choices}.", choices=quoted(BUSY_ACCOUNTS))
@@ -90,22 +89,24 @@ def hubs_in(
     if is_busy.any() or busy_accounts:
         question = Question("busy_accounts", say("Accounts that borrow far more than anybody else"), BUSY_ACCOUNTS)
         reading.decide(question, busy_accounts or "set-aside")
-    suspects = is_nobody if busy_accounts == "keep" else is_nobody | is_busy
-    return suspects & ~_restored(histories.users, suspects, restored, reading)
+    return is_nobody if busy_accounts == "keep" else is_nobody | is_busy
 
 
-def _restored(accounts: pd.Index, suspects: np.ndarray, restored: Sequence[str] | None, reading: Reading) -> np.ndarray:
-    """Those of the `suspects` that the user knows to be people."""
-    wanted = [restored] if isinstance(restored, str) else list(restored or ())
-    listed = accounts[suspects]
-    if not matches(pd.Series(wanted, dtype="str"), listed).all():
+def without_restored(
+    hubs: np.ndarray, restore: Sequence[str] | None, log: pd.DataFrame, reading: Reading
+) -> np.ndarray:
+    """The `hubs` without those that the user knows to be people, named by id or by pseudonym.
+
+    A page answers with pseudonyms, so that saved settings and the Python that it shows hold no id.
+    """
+    wanted = pd.Series([restore] if isinstance(restore, str) else restore or [], dtype="str")
+    if not hubs.any() and wanted.empty:
+        return hubs
+    aside = pseudonyms_in(log)[hubs]
+    if not matches(wanted, [*aside, *aside.index]).all():
         message = say("An account that is to be restored is not set aside. Choose among those that are.")
         raise InputError(message, culprit=("restore",))
-    is_restored = suspects.copy()
-    if suspects.any():
-        is_restored[suspects] = matches(listed.to_series(), wanted)
-        prompt, choices = say("Restore accounts that were set aside"), dict(zip(listed, listed, strict=True))
-        reading.decide(
-            Question("restore", prompt, choices, several=True, is_private=True), tuple(accounts[is_restored])
-        )
-    return is_restored
+    is_restored = matches(aside, wanted) | matches(aside.index.to_series(), wanted)
+    prompt, choices = say("Restore accounts that were set aside"), dict(zip(aside, aside.index, strict=True))
+    reading.decide(Question("restore", prompt, choices, several=True, is_private=True), tuple(aside[is_restored]))
+    return np.isin(np.arange(len(hubs)), np.flatnonzero(hubs)[~is_restored])

@@ -100,14 +100,14 @@ def opted_out(
     for header in sorted(given.keys() - {each.header for each in wishes}):
         message = say("opt_out_values names {column}, which is no opt-out column.", column=quoted([header]))
         raise InputError(message, culprit=("opt_out_values", header))
-    is_out = np.zeros(len(readers.categories), bool)
+    is_out, withheld = np.zeros(len(readers.categories), bool), set[str]()
     for header, said in _by_header(wishes, len(is_out)):
         question = _question(header, sorted(said["word"].unique()))
         refusals = _given(question, given[header]) if header in given else _evident(question, header)
         refused = said.loc[said["word"].isin(refusals), "reader"].unique()
         is_out[refused] = True
         for listed in (each.said for each in wishes if each.header == header and "id" in each.said):
-            reading.withheld |= set(listed.loc[listed["word"].isin(refusals), "id"])
+            withheld |= set(listed.loc[listed["word"].isin(refusals), "id"])
         summary = say_count(
             "{count} reader opted out in {column}",
             "{count:,} readers opted out in {column}",
@@ -118,7 +118,7 @@ def opted_out(
     if is_out.any():
         spellings = Key(readers.categories.to_series()).loose_codes
         is_out = np.isin(spellings, spellings[is_out])
-        reading.withheld |= set(readers.categories[is_out])
+    reading.withheld = frozenset([*withheld, *readers.categories[is_out]])
     return is_out
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from engine.errors import InputError, Question
 from engine.lazy import cached_property
 from engine.library.catalogue import catalogue_of, readers_of
-from engine.library.circulation import hubs_in, loans_in, without_opt_outs
+from engine.library.circulation import hubs_in, loans_in, without_opt_outs, without_restored
 from engine.library.columns import loan_columns
 from engine.library.consent import OptOutValues, honoured, opted_out, own_wishes
 from engine.library.content import Terms, terms_of
@@ -203,14 +203,15 @@ def read_loans(
     own, files = facts_in(table, reading.columns).iloc[rows], [file._replace(rows=file.rows[rows]) for file in files]
     catalogue = catalogue_of(books, own, files, works, reading)
     histories = Histories.from_log(readers, catalogue.lent, times[rows])
+    log = pd.DataFrame({"reader": readers, "book": catalogue.lent, "time": times[rows]})
     loans = Loans(
-        pd.DataFrame({"reader": readers, "book": catalogue.lent, "time": times[rows]}),
+        log,
         catalogue.books,
         catalogue.never_lent,
         catalogue.holdings,
         readers_of(readers, own, files, reading),
         histories,
-        hubs_in(histories, busy_accounts, restore, table, reading),
+        without_restored(hubs_in(histories, busy_accounts, table, reading), restore, log, reading),
         _scheme(catalogue.books, shelves, reading),
         reading,
     )

@@ -10,11 +10,11 @@ from engine.errors import InputError
 from engine.library.communities import Communities, CommunitySettings, communities
 from engine.library.description import describe, membership, reading_lists
 from engine.library.evaluation import compare
-from engine.library.findings import RealityCheck, reality_check
 from engine.library.loans import Loans, read_loans
 from engine.library.naming import renamed
 from engine.library.places import reader_map
 from engine.library.pseudonyms import pseudonyms, relabelled
+from engine.library.reality import RealityCheck, reality_check
 from engine.library.recommender import recommend
 from engine.progress import Progress
 from engine.settings import setting
