@@ -50,12 +50,19 @@ class Slot(NamedTuple):
 
 
 class Intake(NamedTuple):
-    """The uploaders for one `Inputs` of the spec, and the step that reads it into something with a `reading`."""
+    """The uploaders for one `Inputs` of the spec, and the step that reads it into something with a `reading`.
+
+    `hidden_by` names a setting. While it is on, nothing that is said of the files shows a row or names anybody.
+    """
 
     field: str
     step: str
     main: Slot
     further: Slot | None = None
+    hidden_by: str = ""
+
+    def shows_people(self, desk: Desk) -> bool:
+        return not desk.choices.get(self.hidden_by)
 
 
 class Tab(NamedTuple):

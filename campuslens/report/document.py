@@ -33,6 +33,7 @@ class Report:
 
     def __init__(self, view: View, study: Study[Any], desk: Desk, named: bool) -> None:
         self._view, self._study, self._desk, self._named = view, study, desk, named
+        self._names_in_files = named and view.intake.shows_people(desk)
 
     def html(self) -> bytes:
         view, study = self._view, self._study
@@ -42,7 +43,7 @@ class Report:
         readings += [reading for _, paper in papers for reading in paper.readings]
         computed = [step for step, is_there in study.asked.items() if is_there]
         spec = study.spec
-        if not self._named and any(each.question.is_private for reading in readings for each in reading.decisions):
+        if not self._names_in_files and any(map(_names_its_files, readings)):
             spec = replace(spec, **{name: _unnamed(inputs) for name, inputs in spec.all_inputs().items()})
         sections = [
             *(Section(label, paper.items) for label, paper in papers if paper.has_results),
@@ -81,10 +82,15 @@ class Report:
         decided = [
             (each.question.prompt, answer_in_words(each.question, each.value), each.question.file or "")
             for each in reading.decisions
-            if self._named or not each.question.is_private
+            if self._names_in_files or not each.question.is_private
         ]
-        points = [Item(text, "point") for text in (rows_used(reading), *account(reading, self._named))]
+        points = [Item(text, "point") for text in (rows_used(reading), *account(reading, self._names_in_files))]
         return [*points, Item(rows=((say("Decision"), say("Taken"), say("File")), *decided))]
+
+
+def _names_its_files(reading: Reading) -> bool:
+    """Whether its files or sheets are called after people."""
+    return any(each.question.is_private and each.question.file for each in reading.decisions)
 
 
 def _unnamed(inputs: Inputs) -> Inputs:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from campuslens.report.account import account, rows_used
@@ -14,6 +15,7 @@ from campuslens.widgets.text import markdown
 from engine.errors import LAYOUT_OPTIONS, InputError, Question
 from engine.spec import File
 from engine.tables import ENCODINGS, Decision, Reading, Table
+from engine.tables.columns import id_text
 from engine.wording import quoted, say
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_PREVIEWS = 5, 60, 12
@@ -24,8 +26,8 @@ _HEADER_ROW = Question("header_row", say("Header row (0 for none)"), any_number=
 class Decisions:
     """Controls for one tray. They know no option by name: each is built from its `Question`."""
 
-    def __init__(self, tray: Tray, scope: str, table_of: Callable[[File], Table]) -> None:
-        self._tray, self._scope, self._table_of = tray, scope, table_of
+    def __init__(self, tray: Tray, scope: str, table_of: Callable[[File], Table], named: bool) -> None:
+        self._tray, self._scope, self._table_of, self._named = tray, scope, table_of, named
 
     def line(self, reading: Reading) -> None:
         """What was taken. Each part opens on its control."""
@@ -47,11 +49,13 @@ class Decisions:
             decisions = (
                 [each for each in reading.decisions if each.question.option not in LAYOUT_OPTIONS] if reading else []
             )
-            if reading and (lines := account(reading, named=True)):
+            decisions = [each for each in decisions if self._named or not each.question.is_private]
+            if reading and (lines := account(reading, self._named)):
                 st.text("\n".join(f"• {line}" for line in lines))
             self._controls(each for each in decisions if not (each.question.file or each.summary))
             for file in self._previewed(files):
-                self._preview(file, [each for each in decisions if each.question.file == file.name])
+                own = [each for each in decisions if each.question.file == file.name]
+                self._preview(file, own, reading.withheld if reading else frozenset())
             if self._tray.has_corrections:
                 undo = self._tray.start_over
                 st.button(say("Undo my corrections"), f"{self._scope} undo", icon=":material/undo:", on_click=undo)
@@ -101,14 +105,17 @@ class Decisions:
             return files
         return [st.selectbox(say("File"), files, format_func=lambda file: file.name, key=f"{self._scope} previewed")]
 
-    def _preview(self, file: File, decisions: list[Decision]) -> None:
+    def _preview(self, file: File, decisions: list[Decision], withheld: frozenset[str]) -> None:
         st.markdown(f"**{markdown(file.name)}**")
         try:
             table = self._table_of(file)
         except (InputError, Unfinished):
             layout = [Decision(replace(each, file=file.name), None) for each in (_ENCODING, _HEADER_ROW)]
         else:
-            st.dataframe(table.cells.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS], hide_index=True, placeholder="")
+            if self._named:
+                st.dataframe(_first_rows(table, withheld), hide_index=True, placeholder="")
+            else:
+                st.caption(say("Its rows are not shown while pseudonyms are on."))
             layout = [each for each in table.decisions if each.question.option in LAYOUT_OPTIONS]
         self._controls([*layout, *decisions], "preview")
 
@@ -133,6 +140,13 @@ class Decisions:
 
     def _key(self, question: Question, place: str) -> str:
         return f"{self._scope}.{'/'.join(question.path)} {place} {question.file} {self._tray.stamp}"
+
+
+def _first_rows(table: Table, withheld: frozenset[str]) -> pd.DataFrame:
+    rows = table.cells.head(40 * _PREVIEW_ROWS)
+    if withheld:
+        rows = rows[~(rows.isin(withheld) | rows.apply(id_text).isin(withheld)).any(axis="columns")]
+    return rows.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
 
 
 def _choices(question: Question, values: Iterable[Any]) -> dict[Any, str]:

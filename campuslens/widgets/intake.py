@@ -81,7 +81,7 @@ class Reception(Generic[OwnStudy]):
 
     @property
     def _decisions(self) -> Decisions:
-        return Decisions(self.tray, self._scope, self.study.table)
+        return Decisions(self.tray, self._scope, self.study.table, self.intake.shows_people(self.desk))
 
     def _with(self, inputs: Inputs) -> OwnStudy:
         return self.study.changed(**{self.intake.field: inputs})

@@ -36,7 +36,8 @@ class Decision(NamedTuple):
 class Reading:
     """What a loader understood. `headline` says what the records are, such as "160 students in 4 classes".
 
-    Ids and names are listed only in `people`, so that all the rest can be shared.
+    Ids and names are listed only in `people`, so that all the rest can be shared. `withheld` are the ids of those who
+    opted out: no row that has one is shown.
     """
 
     rows: int
@@ -47,6 +48,7 @@ class Reading:
     unused: Counter[Reason] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     people: dict[Reason, tuple[str, ...]] = field(default_factory=dict)
+    withheld: frozenset[str] = field(default=frozenset(), repr=False)
 
     @property
     def set_aside(self) -> dict[str, int]:
