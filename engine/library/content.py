@@ -1,19 +1,25 @@
 """What books are about: terms from their subjects, authors, titles and call numbers."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from engine.library.shelves import scheme_of, shelved
+from engine.library.spelling import HAN, folded, pieces
+from engine.library.titles import authors, name_keys
+from engine.ranking.histories import starts_of
 from engine.tables.columns import text
 from engine.tables.words import vocabulary
 
-_PATTERNS = vocabulary("patterns")
-_HAN = "\u3400-\u9fff"
+# A book's first subjects say what it is about. Hundreds more would only make each reader's profile huge.
+_MOST_SUBJECTS = 40
+_MOST_WORDS = 60
+_BLOCK = 5_000
 
 
 class Terms(NamedTuple):
@@ -24,54 +30,102 @@ class Terms(NamedTuple):
     labels: np.ndarray
 
 
+class _Uses(NamedTuple):
+    """Books by the terms of one kind, as counts."""
+
+    matrix: csr_array
+    labels: pd.Series
+
+
 def terms_of(books: pd.DataFrame, scheme: str | None = None) -> Terms:
     """Only terms that two books share are kept: any other says no more than the book itself.
 
     `scheme` is that of the call numbers; by default they tell.
     """
-    columns = {role: text(column).reset_index(drop=True) for role, column in books.items()}
-    found = {}
+    columns = {role: column.reset_index(drop=True) for role, column in books.items()}
+    found, size = {}, len(books)
     if "subject" in columns:
-        found["subject"] = _pieces(columns["subject"], r"\s*(?:[;|、]|--|—)\s*").str.strip("[]. ")
+        found["subject"] = _uses(_in_blocks(columns["subject"], _first_headings), size)
     if "author" in columns:
-        found["author"] = authors(columns["author"])
+        found["author"] = _uses(authors(columns["author"]), size, name_keys)
     if "call_number" in columns:
-        calls = columns["call_number"]
-        found["shelf"], found["class"] = shelved(calls, scheme or scheme_of(calls))
-    if worded := [columns[role] for role in ("title", "subject") if role in columns]:
-        found["word"] = _words(pd.concat(worded))
+        calls = text(columns["call_number"])
+        found["shelf"], found["class"] = (_uses(each, size) for each in shelved(calls, scheme or scheme_of(calls)))
+    if "title" in columns or "subject" in columns:
+        found["word"] = _word_uses(columns.get("title", pd.Series(index=range(size))), found.get("subject"))
     if not found:
-        return Terms(csr_array((len(books), 0), dtype=np.float32), np.array([], str), np.array([], object))
+        return Terms(csr_array((size, 0), dtype=np.float32), np.array([], str), np.array([], object))
 
-    parts = [pd.DataFrame({"book": terms.index, "kind": kind, "label": terms.array}) for kind, terms in found.items()]
-    uses = pd.concat(parts, ignore_index=True).astype({"label": "str"})
-    uses = uses[uses["label"].str.len() > 0]
-    codes, keys = pd.factorize(uses["kind"] + ":" + uses["label"].str.lower())
-    matrix = csr_array((np.ones(len(codes), np.float32), (uses["book"], codes)), shape=(len(books), len(keys)))
+    matrix = csr_array(hstack([uses.matrix for uses in found.values()], "csr"))
     matrix.data[:] = 1
     shared = np.flatnonzero(matrix.sum(axis=0) >= 2)
-    firsts = uses.iloc[np.unique(codes, return_index=True)[1][shared]]
-    return Terms(matrix[:, shared], firsts["kind"].to_numpy(str), firsts["label"].to_numpy(object))
+    kinds = np.repeat(list(found), [len(uses.labels) for uses in found.values()])
+    labels = pd.concat([uses.labels for uses in found.values()])
+    return Terms(matrix[:, shared], kinds[shared], labels.iloc[shared].to_numpy(object))
 
 
-def authors(cells: pd.Series) -> pd.Series:
-    """A row for each author who is somebody, without dates or words such as "editor"."""
-    names = _pieces(cells, r"\s*[;|]\s*").str.replace(_PATTERNS["after_author"], "", regex=True)
-    return names[~names.str.fullmatch(_PATTERNS["no_author"])]
+def headings(cells: pd.Series) -> pd.Series:
+    """A row for each subject heading or subdivision, in order, and indexed like its cell.
+
+    >>> headings(pd.Series(["Art--History; [Guides]", "数学-教材"])).tolist()
+    ['Art', 'History', 'Guides', '数学', '教材']
+    """
+    return _in_blocks(cells, _headings)
 
 
-def _pieces(cells: pd.Series, separator: str) -> pd.Series:
-    """A row for each piece of a cell, indexed like the cell."""
-    cells = cells.dropna()
-    pieces = pc.split_pattern_regex(pa.array(cells, pa.large_string()), separator)
-    owners = cells.index[pc.list_parent_indices(pieces).to_numpy()]
-    return pd.Series(pd.array(pc.list_flatten(pieces), dtype="str"), index=owners)
+def _uses(labels: pd.Series, size: int, key: Callable[[pd.Series], pd.Series] = folded) -> _Uses:
+    """From a row for each use, indexed by its book. A term is shown in the first of its spellings."""
+    spelling_of_use, spellings = pd.factorize(labels.astype("str"))
+    term_of_spelling, terms = pd.factorize(key(pd.Series(spellings)))
+    codes = term_of_spelling[spelling_of_use]
+    books, codes = labels.index.to_numpy(np.int32)[codes >= 0], codes[codes >= 0].astype(np.int32)
+    matrix = csr_array((np.ones(len(codes), np.float32), (books, codes)), shape=(size, len(terms)))
+    return _Uses(matrix, pd.Series(spellings[(term_of_spelling >= 0) & ~pd.Index(term_of_spelling).duplicated()]))
+
+
+def _in_blocks(cells: pd.Series, split: Callable[[pd.Series], pd.Series]) -> pd.Series:
+    return pd.concat([split(text(cells.iloc[first : first + _BLOCK])) for first in range(0, len(cells) + 1, _BLOCK)])
+
+
+def _first_headings(cells: pd.Series) -> pd.Series:
+    found = _headings(cells)
+    return found[found.groupby(level=0).cumcount().to_numpy() < _MOST_SUBJECTS]
+
+
+def _headings(cells: pd.Series) -> pd.Series:
+    subdivided = cells.str.replace(f"([{HAN}]) ?-", r"\1--", regex=True)
+    found = pieces(subdivided, r"[;|、—]|--+").str.strip("[]*. \t\n")
+    return found[found != ""]
+
+
+def _word_uses(titles: pd.Series, subjects: _Uses | None) -> _Uses:
+    """The words of titles and of subjects. Each subject is split once, however many books have it."""
+    size = len(titles)
+    texts = titles if subjects is None else pd.concat([titles.astype("str"), subjects.labels], ignore_index=True)
+    matrix, labels = _uses(_in_blocks(texts, _words), len(texts), _unless_stop_word)
+    if subjects is None:
+        return _Uses(matrix, labels)
+    # A title's words come first in the numbering, and so outlast those that only subjects have.
+    both = csr_array(matrix[:size] + subjects.matrix @ matrix[size:]).sorted_indices()
+    places = np.arange(both.nnz) - np.repeat(both.indptr[:-1], np.diff(both.indptr))
+    kept, starts = places < _MOST_WORDS, starts_of(np.minimum(np.diff(both.indptr), _MOST_WORDS))
+    return _Uses(csr_array((both.data[kept], both.indices[kept], starts), shape=both.shape), labels)
 
 
 def _words(cells: pd.Series) -> pd.Series:
     """Words of three letters or more. Chinese has no spaces, so every two characters in a row count."""
-    runs = _pieces(cells.str.replace(f"([{_HAN}]+)", r" \1 ", regex=True), r"[^\pL\pN+#]+")
-    chinese = runs.str.match(f"[{_HAN}]")
+    runs = pieces(cells.str.replace(f"([{HAN}]+)", r" \1 ", regex=True), r"[^\pL\pM\pN+#]+")
+    chinese = runs.str.match(f"[{HAN}]")
     pairs = [(book, run[at : at + 2]) for book, run in runs[chinese].items() for at in range(len(run) - 1)]
     bigrams = pd.Series([pair for _, pair in pairs], index=np.array([book for book, _ in pairs], int), dtype="str")
     return pd.concat([runs[~chinese & (runs.str.len() >= 3)], bigrams])
+
+
+def _unless_stop_word(found: pd.Series) -> pd.Series:
+    keys = folded(found)
+    return keys.mask(keys.isin(_stop_words()))
+
+
+@cache
+def _stop_words() -> list[str]:
+    return folded(pd.Series([*ENGLISH_STOP_WORDS, *vocabulary("words")["stop_words"]])).tolist()

@@ -23,3 +23,11 @@ def folded(cells: pd.Series) -> pd.Series:
         words = words.str.replace(letter, letters, regex=False)
     words = words.str.replace(r"[^\pL\pM\pN+#]+", " ", regex=True).str.strip()
     return words.mask(words == "")
+
+
+def pieces(cells: pd.Series, separator: str) -> pd.Series:
+    """A row for each piece of a cell, indexed like the cell."""
+    cells = cells.dropna()
+    split = pc.split_pattern_regex(pa.array(cells, pa.large_string()), separator)
+    owners = cells.index[pc.list_parent_indices(split).to_numpy()]
+    return pd.Series(pd.array(pc.list_flatten(split), dtype="str"), index=owners)

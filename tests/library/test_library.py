@@ -121,6 +121,7 @@ def test_changing_the_hidden_loans_changes_no_list(loans, monkeypatch):
     is_met = pd.MultiIndex.from_arrays([firsts["reader"], drawn["book"]])
     is_met = is_met.isin(pd.MultiIndex.from_frame(firsts[["reader", "book"]])) | is_met.duplicated()
     drawn["book"] = drawn["book"].mask(is_met, "A new book " + drawn.index.astype(str))
+    drawn["title"] = drawn["title"].mask(is_met, drawn["book"])
     changed = firsts.assign(**firsts[about].mask(hidden, drawn))
 
     before, after = (lists_in_comparison(each, monkeypatch) for each in (firsts, changed))

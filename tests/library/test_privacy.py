@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks import synthetic
 from engine import library
+from engine.library.spelling import folded
 from tests.support import log_of, real, sample
 
 
@@ -33,7 +34,9 @@ def test_every_reason_is_true_and_counts_five_readers_or_more(found, lists):
     members, everybody = holders(found.labels.rename("group").reset_index(), "group", "reader"), set(borrowed)
     group_of = found.labels.to_dict()
     titles = dict(zip(found.loans.books.index, found.loans.titles, strict=True))
-    about = found.loans.books.fillna("").agg(" ".join, axis="columns").str.normalize("NFKC").str.lower().to_dict()
+    about = folded(found.loans.books.fillna("").agg(" ".join, axis="columns")).to_dict()
+
+    spelled = folded(pd.Series(found.loans.terms.labels, found.loans.terms.labels).drop_duplicates()).to_dict()
 
     def own(reader, title):
         return [book for book in borrowed[reader] if titles[book].startswith(title.removesuffix("…"))]
@@ -42,7 +45,8 @@ def test_every_reason_is_true_and_counts_five_readers_or_more(found, lists):
     for reader, book, reason in lists[["reader", "book", "reason"]].to_numpy():
         if shared := re.fullmatch(r"Shares the (subject|author|word|shelf|class mark) “(.*?)” with “(.*)”", reason):
             others = own(reader, shared[3])
-            is_in_both = shared[2].lower() in about[book] and any(shared[2].lower() in about[each] for each in others)
+            parts = spelled[shared[2]].split()
+            is_in_both = any(all(part in about[book] and part in about[each] for part in parts) for each in others)
             assert is_in_both or (others and shared[1] == "shelf")
             assert shared[2].lower() not in ("the", "but")
             kinds["term"] += 1

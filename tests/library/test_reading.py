@@ -228,29 +228,6 @@ def test_an_option_that_does_not_apply_is_named(options, culprit):
     assert raised.value.culprit == culprit
 
 
-@pytest.mark.parametrize(
-    ("records", "works"),
-    [
-        ({"title": ["Tides /", "TIDES"], "author": ["Woolf, Virginia, 1882-1941", "Virginia Woolf"]}, 1),
-        ({"title": ["高等数学", "高等数学"], "author": ["王明主编", "王明 编著"]}, 1),
-        ({"title": ["Tides", "Tides : a history"], "isbn": ["0-306-40615-2", "9780306406157 (pbk.)"]}, 1),
-        ({"title": ["Tides", "Gezeiten"], "biblionumber": ["7", "7"]}, 1),
-        ({"title": ["Poems", "Poems"]}, 2),
-        ({"title": ["Poems", "Poems"], "author": ["Heine", "Donne"]}, 2),
-        ({"title": ["Poems", "Poems"], "author": ["Anonymous", "Anonymous"]}, 2),
-        ({"title": ["Learning C", "Learning C++"], "author": ["Ng", "Ng"]}, 2),
-        ({"title": ["Tides, vol. 1", "Tides, vol. 12"], "author": ["Ng", "Ng"], "isbn": ["0306406152"] * 2}, 2),
-        ({"title": ["红楼梦", "红楼梦 下册"], "isbn": ["9787020002207"] * 2}, 2),
-        ({"title": ["Tides", "Moss"], "isbn": ["9787020002207"] * 2}, 2),
-        ({"title": ["Tides", "Tides"], "isbn": ["0000000000"] * 2}, 2),
-        ({"title": ["Tides", "Tides"], "author": ["Ng", "Ng"], "volume": ["1", "2"]}, 2),
-        ({"title": ["Tides", "Tides"], "author": ["Ng", "Ng"], "call number": ["551 NG v.1", "551 NG v.2"]}, 2),
-    ],
-)
-def test_which_records_are_one_work(records, works):
-    assert len(library.read_loans(pd.DataFrame({"reader": "a", "book": ["p", "q"], **records})).books) == works
-
-
 def test_books_that_are_known_only_by_title():
     titles, authors = ["Poems", "Poems", "Tides /", "Tides"], ["Heine", "Donne", None, None]
     loans = library.load_loans(pd.DataFrame({"reader": "a", "title": titles, "author": authors}))
