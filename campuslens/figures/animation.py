@@ -18,7 +18,7 @@ _ON_THE_CURVE = {"xaxis": "x2", "yaxis": "y2", "mode": "lines"}
 def animation(drawable: Drawable, named: bool = True) -> go.Figure:
     """Every frame is a real round. It opens on the last; frames hold only what changes."""
     curve = drawable.whole.curve
-    rounds = _rounds_to_show(curve["best"].to_numpy())
+    rounds = rounds_to_show(curve["best"].to_numpy())
     frames = [_frame(drawable, curve, number) for number in rounds]
     positive = drawable.network.signs > 0
     drawn = figure(
@@ -66,11 +66,11 @@ def animation(drawable: Drawable, named: bool = True) -> go.Figure:
         legend={"y": 0, "yanchor": "top"},
         legend2={"x": 1, "xanchor": "right", "y": 0.97, "bgcolor": "rgba(0,0,0,0)"},
         hovermode="closest",
-        **_controls(rounds),
+        **player(rounds),
     )
 
 
-def _rounds_to_show(best: np.ndarray) -> list[int]:
+def rounds_to_show(best: np.ndarray) -> list[int]:
     """All rounds; of many, the first, the last, and an even choice of those that improved and of the rest."""
     if len(best) <= _MOST_FRAMES:
         return list(range(len(best)))
@@ -100,7 +100,9 @@ def _frame(drawable: Drawable, curve: pd.DataFrame, number: int) -> dict[str, An
     }
 
 
-def _controls(rounds: list[int]) -> dict[str, Any]:
+def player(rounds: list[int]) -> dict[str, Any]:
+    """The layout's Play and Pause buttons, and a slider over frames that are named after their rounds."""
+
     def jump(frames: list[str | None] | None, milliseconds: int) -> dict[str, Any]:
         timing = {"frame": {"duration": milliseconds, "redraw": False}, "transition": {"duration": 0}}
         return {"method": "animate", "args": [frames, {"mode": "immediate", **timing}]}

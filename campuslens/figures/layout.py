@@ -39,15 +39,6 @@ def pack_discs(radii: np.ndarray, gap: float, aspect: float) -> np.ndarray:
     return centres
 
 
-def in_rows(radii: np.ndarray, columns: int) -> np.ndarray:
-    """Discs in reading order, with room for a label under each."""
-    columns = min(columns, int(np.ceil(np.sqrt(1.8 * len(radii)))))
-    rows, places = np.divmod(np.arange(len(radii)), columns)
-    tallest = np.maximum.reduceat(radii, np.arange(0, len(radii), columns))
-    bottoms = np.cumsum(2 * tallest + radii.max())
-    return np.column_stack([places * radii.max() * 3.1, (tallest - bottoms)[rows]])
-
-
 def fill_discs(labels: np.ndarray, hints: list[np.ndarray], centres: np.ndarray) -> Layout:
     """`hints` gives each community's members rough positions, whose arrangement is kept."""
     sizes = np.bincount(labels)
@@ -74,12 +65,3 @@ def by_friendship(network: SignedNetwork, labels: np.ndarray, aspect: float) -> 
         springs = nx.spring_layout(friends.subgraph(members), iterations=30, seed=0, method="force")
         hints.append(np.array([springs[member] for member in members]))
     return fill_discs(labels, hints, pack_discs(np.sqrt(np.bincount(labels)), 0.3 * np.sqrt(len(labels)), aspect))
-
-
-def by_taste(tastes: np.ndarray, labels: np.ndarray, columns: int) -> Layout:
-    """Inside a community, readers lie along the two directions in which their tastes differ most."""
-    hints = []
-    for community in range(labels.max() + 1):
-        own = tastes[labels == community] - tastes[labels == community].mean(axis=0)
-        hints.append(own @ np.linalg.eigh(own.T @ own)[1][:, [-1, 0 if own.shape[1] == 1 else -2]])
-    return fill_discs(labels, hints, in_rows(np.sqrt(np.bincount(labels)), columns))

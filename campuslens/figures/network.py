@@ -13,7 +13,7 @@ from campuslens.figures.style import GREY, PALETTE, RED, figure, plotly_text
 from engine.swarm import Partition, SignedNetwork
 from engine.wording import say, say_count, together
 
-MOST_NODES, MOST_EDGES, MOST_DISCS, MOST_READERS = 700, 1_200, 24, 5_000
+MOST_NODES, MOST_EDGES, MOST_DISCS = 700, 1_200, 24
 _DELEGATES = 320
 BARE_AXIS = {"visible": False, "showgrid": False, "zeroline": False}
 _EDGE_STYLES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -103,10 +103,10 @@ def _delegates(result: Partition, among: np.ndarray) -> np.ndarray:
     return np.sort(np.concatenate([among[labels == each][: seats[each]] for each in np.flatnonzero(seats)]))
 
 
-def colours(labels: np.ndarray) -> dict[str, Any]:
+def colours(labels: np.ndarray, palette: Sequence[str] = PALETTE) -> dict[str, Any]:
     """A marker's colours as small numbers on a stepped scale, which keeps animation frames light."""
-    steps = len(PALETTE)
-    scale = [[(number + edge) / steps, colour] for number, colour in enumerate(PALETTE) for edge in (0, 1)]
+    steps = len(palette)
+    scale = [[(number + edge) / steps, colour] for number, colour in enumerate(palette) for edge in (0, 1)]
     return {
         "color": (labels % steps).astype(np.uint8),
         "colorscale": scale,
@@ -167,39 +167,3 @@ def overview(result: Partition, names: Sequence[str]) -> go.Figure:
     corners = np.vstack([centres - radii[:, None], centres + radii[:, None]])
     drawn.add_scatter(x=corners[:, 0], y=corners[:, 1], mode="markers", marker_opacity=0, hoverinfo="skip")
     return drawn.update_layout(showlegend=False)
-
-
-def reader_map(
-    result: Partition,
-    layout: Layout,
-    names: Sequence[str],
-    borderline: np.ndarray,
-    found: int | None = None,
-    named: bool = True,
-) -> go.Figure:
-    """A dot for each reader, or for an even sample of very many. Borderline readers are pale."""
-    labels = result.communities
-    shown = np.random.default_rng(0).permutation(len(labels))[:MOST_READERS]
-    size = float(np.clip(230 / np.sqrt(len(shown)), 3.5, 12))
-    drawn = _canvas(height=int(np.clip(170 * len(np.unique(layout.centres[:, 1])), 360, 900)))
-    for readers, opacity in ((shown[~borderline[shown]], 1), (shown[borderline[shown]], 0.35)):
-        hover = [plotly_text(reader) for reader in result.network.nodes[readers]] if named else None
-        x, y = layout.places[readers].T
-        marker = {**colours(labels[readers]), "size": size, "opacity": opacity}
-        drawn.add_scatter(
-            x=x, y=y, mode="markers", marker=marker, hovertext=hover, hoverinfo="text" if named else "skip"
-        )
-    x, y = (layout.centres - (layout.radii[:, None] + layout.radii.max() / 6) * [0, 1])[:MOST_DISCS].T
-    texts = ["<br>".join(plotly_text(part, 24) for part in name.split(" · ")) for name in names[:MOST_DISCS]]
-    drawn.add_scatter(
-        x=x, y=y, text=texts, mode="text", textposition="bottom center", textfont_size=12, hoverinfo="skip"
-    )
-    if found is not None:
-        x, y = layout.places[found]
-        label = {
-            "text": plotly_text(result.network.nodes[found]),
-            "bgcolor": "#111111",
-            "font_color": "white",
-        }
-        drawn.add_annotation(x=x, y=y, arrowcolor=RED, arrowwidth=2, arrowhead=2, ax=35, ay=-35, borderpad=4, **label)
-    return drawn.update_layout(showlegend=False, margin={"t": 5, "b": 25}).update_traces(cliponaxis=False)

@@ -1,16 +1,16 @@
 """What a librarian would say of each community: its name, its books, and what to put in its way."""
 
-import hashlib
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
 from engine.library.communities import Communities
+from engine.library.naming import default_names, group_keys
 from engine.library.network import LEAST_LOANS
 from engine.library.privacy import FEWEST_READERS
+from engine.library.topics import distinctive, members_with, topics
 from engine.ranking.signals import one_hot
-from engine.ranking.top import Lists, top_products
+from engine.ranking.top import top_products
 from engine.tables.words import plain
 from engine.wording import say, together
 
@@ -20,69 +20,38 @@ UNPLACED = {
     "unlike": say("Too little in common with other readers"),
     "not-a-person": say("Set aside as not one person"),
 }
-_NAMING = {"subject": 1.0, "shelf": 1.2, "author": 0.8}
-_NAME_LENGTH = 44
-
-
-def _distinctive(
-    found: Communities, holdings: csr_array, k: int, weights: np.ndarray | float = 1
-) -> tuple[Lists, csr_array]:
-    """What many members have and few others do (share × log lift), and how many members have each thing."""
-    members = one_hot(found.of_readers, found.count)
-    counts = csr_array(members.T @ (holdings > 0).astype(np.float32))
-    cells, sizes = counts.tocoo(), members.sum(axis=0)
-    share = cells.data / sizes[cells.row]
-    lift = share / (counts.sum(axis=0)[cells.col] / sizes.sum())
-    scores = share * np.maximum(np.log(lift), 1e-3) * (cells.data >= FEWEST_READERS)
-    scores *= np.broadcast_to(weights, counts.shape[1])[cells.col]
-    matrix = csr_array((scores, (cells.row, cells.col)), shape=counts.shape)
-    matrix.eliminate_zeros()
-    return top_products(one_hot(np.arange(found.count), found.count), matrix, k), counts
 
 
 def describe(found: Communities) -> pd.DataFrame:
-    """A row for each community: name, size, topics, signature books and departments.
+    """A row for each community: name, size, topics, signature books, departments, and the `key` to rename it by.
 
     Each name, topic, book and department rests on at least `FEWEST_READERS` members.
     """
-    loans, terms = found.loans, found.loans.terms
-    weights = pd.Series(terms.kinds).map(_NAMING).fillna(0).to_numpy(float)
-    weights = weights * ~pd.Series(terms.labels, dtype="str").str.match(r"\d").to_numpy()  # dates name nothing
-    topic_lists, _ = _distinctive(found, loans.people.matrix() @ terms.matrix, 12, weights)
-    book_lists, _ = _distinctive(found, loans.people.matrix(), 5)
-    rows: list[dict[str, object]] = []
-    for community in range(found.count):
-        members = found.partition.communities == community
-        topics = _unrepeated(terms.labels[[term for term in topic_lists.items[community] if term >= 0]].tolist())
-        books = _unrepeated(loans.titles[[book for book in book_lists.items[community] if book >= 0]].tolist())
+    loans, labels = found.loans, found.partition.communities
+    signatures = distinctive(found, members_with(found, loans.people.matrix()), 5).items
+    rows, namesakes = [], []
+    for community, (about, listed) in enumerate(zip(map(_unrepeated, topics(found, 24)), signatures, strict=True)):
+        members = labels == community
+        books = _unrepeated(loans.titles[listed[listed >= 0]].tolist())
         departments = pd.Series() if loans.departments is None else loans.departments[found.labels.index[members]]
         by_department = _shares(departments)
         is_mostly_known = 2 * departments.count() >= members.sum()
-        labels = topics or (books if "title" in loans.books else []) or (by_department if is_mostly_known else [])
-        name = _name(labels) if labels else say("Group {number}", number=community + 1)
-        if any(row["name"] == name for row in rows):
-            name = say("{name} ({number})", name=name, number=community + 1)
+        namesakes.append(
+            about or (books if "title" in loans.books else []) or (by_department if is_mostly_known else [])
+        )
         rows.append(
             {
                 "community": community,
-                "name": name,
                 "readers": int(members.sum()),
                 "borderline": int(found.borderline[members].sum()),
-                "topics": "; ".join(topics[:8]),
+                "topics": "; ".join(about[:8]),
                 "signature_books": "; ".join(books),
                 "departments": together(by_department, "; "),
-                "key": _key(found, community),
             }
         )
-    return pd.DataFrame(rows)
-
-
-def _key(found: Communities, community: int) -> str:
-    """A fingerprint of who is in a group and what they borrowed, so that it never stands for another group."""
-    people = found.people
-    own = found.of_readers[people.owners] == community
-    readers, books = people.users[np.unique(people.owners[own])], people.items[np.unique(people.events[own])]
-    return hashlib.sha256(repr((sorted(readers), sorted(books))).encode()).hexdigest()[:12]
+    groups = pd.DataFrame(rows).assign(key=group_keys(found))
+    groups.insert(1, "name", default_names(namesakes))
+    return groups
 
 
 def _shares(departments: pd.Series) -> list[str]:
@@ -104,13 +73,6 @@ def _unrepeated(labels: list[str]) -> list[str]:
         if not any(plain(label) in plain(other) or plain(other) in plain(label) for other in kept):
             kept.append(label)
     return kept
-
-
-def _name(labels: list[str]) -> str:
-    name = together(labels[:2], " · ")
-    if len(name) <= _NAME_LENGTH:
-        return name
-    return labels[0] if len(labels[0]) <= _NAME_LENGTH else labels[0][: _NAME_LENGTH - 1] + "…"
 
 
 def why_unplaced(found: Communities) -> pd.Series:
@@ -138,11 +100,15 @@ def reading_lists(found: Communities, recommendations: pd.DataFrame, length: int
     `members_who_borrowed` is missing below `FEWEST_READERS`, and a smaller community has no lists.
     """
     loans = found.loans
-    favourites, borrowers = _distinctive(found, loans.people.matrix(), length)
+    catalogue = loans.catalogue
+    borrowers = members_with(found, loans.people.matrix())
+    favourites = distinctive(found, borrowers, length)
+    borrowers.resize((found.count, len(catalogue)))
+    popularity = np.pad(loans.people.popularity, (0, len(loans.never_lent)))
     groups = found.of_readers[loans.histories.users.get_indexer(recommendations["reader"])]
-    books = loans.histories.items.get_indexer(recommendations["book"])
-    popularity, sizes = loans.people.popularity, np.bincount(found.partition.communities)
-    wanted = (groups >= 0) & (sizes[groups] >= FEWEST_READERS) & (popularity[books] <= np.median(popularity))
+    books = catalogue.index.get_indexer(recommendations["book"])
+    is_large = np.bincount(found.partition.communities) >= FEWEST_READERS
+    wanted = (groups >= 0) & is_large[groups] & (popularity[books] <= np.median(loans.people.popularity))
     appeal = csr_array((recommendations["score"][wanted], (groups[wanted], books[wanted])), shape=borrowers.shape)
     overlooked = top_products(one_hot(np.arange(found.count), found.count), appeal, length)
 
@@ -151,8 +117,21 @@ def reading_lists(found: Communities, recommendations: pd.DataFrame, length: int
         community, rank = np.nonzero(lists.items >= 0)
         listed = lists.items[community, rank]
         part = pd.DataFrame({"community": community, "list": kind, "rank": rank + 1})
-        part = part.join(loans.books.iloc[listed].filter(["title", "author"]).reset_index(names="book"))
+        part = part.join(catalogue.iloc[listed].filter(["title", "author"]).reset_index(names="book"))
         members = pd.Series([int(borrowers[cell]) for cell in zip(community, listed, strict=True)], dtype="Int64")
         part["members_who_borrowed"] = members.mask(members < FEWEST_READERS)
         parts.append(part.assign(all_who_borrowed=popularity[listed]))
     return pd.concat(parts).sort_values(["community", "list", "rank"], ignore_index=True)
+
+
+def reader_called(typed: str, readers: pd.Series) -> str | None:
+    """The id that somebody means: as written, or else the only one that differs just in case, width or spaces.
+
+    >>> [reader_called(typed, pd.Series(["R1", "Ab", "aB"])) for typed in (" r１", "Ab", "ab")]
+    ['R1', 'Ab', None]
+    """
+    if readers.eq(typed).any():
+        return typed
+    loose = pd.concat([readers, pd.Series([typed])]).str.normalize("NFKC").str.casefold().str.replace(" ", "")
+    alike = readers[loose.eq(loose.iloc[-1]).to_numpy()[:-1]]
+    return alike.iloc[0] if len(alike) == 1 else None

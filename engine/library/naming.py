@@ -1,13 +1,70 @@
-"""The names that a user gives to groups."""
+"""The names of groups: ours, and those that a user gives."""
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
+
+from engine.errors import InputError
+from engine.library.communities import Communities
+from engine.tables.words import plain
+from engine.wording import quoted, say, together
+
+_LONGEST = 44
+
+
+def default_names(labels: Sequence[Sequence[str]]) -> list[str]:
+    """A different name for each group, from the labels that describe it, best first.
+
+    >>> default_names([["law", "Tax"], ["Tax", "Law", "Trusts"], []])
+    ['Law · Tax', 'Tax · Trusts', 'Group 3']
+    """
+    names: list[str] = []
+    taken = set()
+    for number, own in enumerate(labels, 1):
+        own = [label[0].upper() + label[1:] for label in own]
+        choices = [_fitted(own[0], second) for second in own[1:] or own]
+        unused = [parts for parts in choices if frozenset(map(plain, parts)) not in taken]
+        parts = (unused or choices or [[say("Group {number}", number=number)]])[0]
+        taken.add(frozenset(map(plain, parts)))
+        names.append(together(parts, " · "))
+    return _distinct(names)
+
+
+def _fitted(first: str, second: str) -> list[str]:
+    if first != second and len(first) + len(second) + 3 <= _LONGEST:
+        return [first, second]
+    return [first if len(first) <= _LONGEST else first[: _LONGEST - 1] + "…"]
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """A name that an earlier group has gets its own group's number."""
+    kept: list[str] = []
+    for number, name in enumerate(names, 1):
+        while name in kept:
+            name = say("{name} ({number})", name=name, number=number)
+        kept.append(name)
+    return kept
+
+
+def group_keys(found: Communities) -> list[str]:
+    """For each group, a fingerprint of its members and their books, which so never stands for another group."""
+    people, keys = found.people, []
+    groups = found.of_readers[people.owners]
+    for community in range(found.count):
+        own = groups == community
+        readers, books = people.users[np.unique(people.owners[own])], people.items[np.unique(people.events[own])]
+        keys.append(hashlib.sha256(repr((sorted(readers.tolist()), sorted(books.tolist()))).encode()).hexdigest()[:12])
+    return keys
 
 
 def renamed(groups: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
-    """`describe`'s table with other names, each given under its group's `key`."""
-    return groups.assign(name=groups["key"].map(dict(names)).fillna(groups["name"]))
+    """`describe`'s table with other names, each under its group's `key`. Those of other groupings are passed over."""
+    if wrong := [name for name in names.values() if not isinstance(name, str)]:
+        raise InputError(say("A group's name must be text, not {names}.", names=quoted(wrong)))
+    given = [" ".join(names.get(key, "").split()) for key in groups["key"]]
+    return groups.assign(name=_distinct([own or ours for own, ours in zip(given, groups["name"], strict=True)]))
 
 
 def numbered(table: pd.DataFrame, groups: pd.DataFrame) -> pd.DataFrame:
