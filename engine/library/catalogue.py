@@ -67,7 +67,7 @@ def catalogue_of(
     if "title" in records:
         records["title"] = _tidy(records["title"].str.replace(pattern("after_title").pattern, "", regex=True))
     firsts = _works(records, len(lent.categories), works, reading)
-    described = records.filter(ABOUT_BOOKS).groupby(firsts).first()
+    described = records.filter([*ABOUT_BOOKS, "volume"]).groupby(firsts).first()
     is_lent = described.index < len(lent.categories)
     books = described.index.get_indexer(firsts)
     codes = books[lent.codes]

@@ -20,6 +20,7 @@ from engine.wording import quoted, say, together
 ABOUT_BOOKS = ("title", "author", "subject", "call_number")
 ABOUT_READERS = ("department", "name", "email")
 ABOUT_HOLDINGS = ("copies", "acquired", "published")
+ON_A_LIST = ("title", "volume", "author", "call_number")
 ABOUT_WORKS = ("record", "isbn", "volume")
 PROMPTS = {
     "reader": say("Reader"),

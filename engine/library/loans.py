@@ -16,6 +16,7 @@ from engine.library.consent import OptOutValues, honoured, opted_out, own_wishes
 from engine.library.content import Terms, terms_of
 from engine.library.details import DetailColumns, facts_in, is_a_list, joined_details
 from engine.library.shelves import SCHEMES, scheme_of
+from engine.library.subjects import Subjects, subjects_of
 from engine.ranking.histories import Histories, oldest_first
 from engine.ranking.order import forwards
 from engine.tables import Reading, Reason, Sources, open_events
@@ -59,6 +60,22 @@ class Loans:
     def catalogue(self) -> pd.DataFrame:
         """Every book: those that were lent, and then the rest."""
         return pd.concat([self.books, self.never_lent])
+
+    @cached_property
+    def subjects(self) -> Subjects:
+        """Those of every book in the `catalogue`."""
+        return subjects_of(self.catalogue, self.shelves)
+
+    @cached_property
+    def common_subjects(self) -> list[str]:
+        """A few hundred to choose from. They come from the books lent most, so this is quick for any catalogue."""
+        favourites = self.books.iloc[np.argsort(-self.histories.popularity, kind="stable")[:2_000]]
+        matrix, names = subjects_of(favourites, self.shelves)
+        return sorted(names[np.argsort(-matrix.sum(axis=0), kind="stable")[:300]])
+
+    @cached_property
+    def catalogue_terms(self) -> Terms:
+        return terms_of(self.catalogue, self.shelves)
 
     @property
     def departments(self) -> pd.Series | None:

@@ -10,7 +10,9 @@ CARD = Card(
     icon=":material/local_library:",
     reads="loans",
     question=say("Who reads alike?"),
-    answer=say("For librarians. See the groups among your readers, what each reads, and ten books for every reader."),
-    needs=say("You need an export of loans: who borrowed which book. Dates, titles and subjects help."),
-    samples=[Sample({"loans": say("Sample loans")})],
+    answer=say("For librarians. See the groups among your readers, what to buy and weed, and books to send to each."),
+    needs=say("You need an export of loans: who borrowed which book. Dates, a catalogue and a list of readers help."),
+    samples=[
+        Sample({"loans": say("Sample loans"), "catalogue": say("Sample catalogue"), "readers": say("Sample readers")})
+    ],
 )

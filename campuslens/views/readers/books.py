@@ -5,12 +5,25 @@ import pandas as pd
 from campuslens.canvas import Canvas, Column, Columns
 from campuslens.figures import charts
 from campuslens.views.readers.groups import MEMBERS
-from engine.library import READING_LISTS, ReaderStudy
+from engine.library import READING_LISTS, ReaderStudy, numbered
 from engine.wording import quoted, say
 
-_BOOK: Columns = {"book": say("Book"), "title": Column(say("Title"), wide=True), "author": say("Author")}
+BOOK: Columns = {
+    "title": say("Title"),
+    "volume": say("Volume"),
+    "author": say("Author"),
+    "call_number": say("Shelf mark"),
+    "book": say("Book"),
+}
+READER: Columns = {
+    "reader": say("Reader"),
+    "name": say("Name"),
+    "email": say("Email"),
+    "department": say("Department"),
+    "last_loan": say("Last loan"),
+}
 _LISTED: Columns = {
-    **_BOOK,
+    **BOOK,
     "members_who_borrowed": say("Members who borrowed it"),
     "all_who_borrowed": say("All who did"),
 }
@@ -26,7 +39,7 @@ def a_group(study: ReaderStudy, out: Canvas) -> None:
     groups = study.groups()
     if out.printed:
         lists = groups[["community", "name"]].merge(study.reading_lists().query("rank <= 5"))
-        named = {"name": say("Group"), "list": say("List"), **_BOOK}
+        named = {"name": say("Group"), "list": say("List"), **BOOK}
         out.table(lists.assign(list=lists["list"].map(READING_LISTS)), named, whole=True)
         return
     sizes = enumerate(zip(groups["name"], groups["readers"], strict=True))
@@ -45,9 +58,7 @@ def a_group(study: ReaderStudy, out: Canvas) -> None:
     with out.part():
         lists = study.reading_lists()
         _reading_lists(lists[lists["community"] == group["community"]], out)
-        out.table_download(
-            say("All reading lists"), "reading-lists", lambda: groups[["community", "name"]].merge(lists)
-        )
+        out.table_download(say("All reading lists"), "reading-lists", lambda: numbered(lists, groups))
     members = study.membership()
     out.heading(say("Members"))
     out.table(members[members["community"].isin([group["community"]])].drop(columns=["group", "why_unplaced"]), MEMBERS)
@@ -69,8 +80,7 @@ def a_reader(study: ReaderStudy, out: Canvas) -> None:
         if out.named:
             out.table(study.recommendations(), {"reader": say("Reader"), **_SUGGESTED}, whole=True)
         return
-    loans = study.loans()
-    readers = loans.histories.users[~loans.hubs].tolist()
+    readers = sorted(study.shown_ids()[~study.loans().hubs])
     reader = out.select(say("Reader to show"), "reader", readers, placeholder=say("Type or choose an id"), width=260)
     suggestions = study.recommendations()
     if reader is None:
@@ -83,14 +93,14 @@ def a_reader(study: ReaderStudy, out: Canvas) -> None:
 def _one_reader(study: ReaderStudy, reader: str, suggestions: pd.DataFrame, out: Canvas) -> None:
     loans, found = study.loans(), study.attempt().found
     histories = loans.histories
-    place = histories.users.get_loc(reader)
+    place = pd.Index(study.shown_ids()).get_loc(reader)
     if found and (community := found.of_readers[place]) >= 0:
         out.write(say("In the group {name}.", name=quoted([study.groups()["name"][community]])))
     else:
         out.write(say("Not placed in a group."))
     out.heading(say("Books to suggest"))
     if suggestions.empty:
-        out.write(say("This reader has borrowed every book there is."))
+        out.write(say("No book is left to suggest to this reader."))
     titles = suggestions.get("title", suggestions["book"])
     out.entries(
         [
@@ -101,4 +111,4 @@ def _one_reader(study: ReaderStudy, reader: str, suggestions: pd.DataFrame, out:
     events = histories.of(place)
     out.heading(say("Borrowed so far: {count:,}", count=histories.lengths[place]))
     history = loans.books.iloc[histories.events[events]].reset_index(names="book").assign(time=histories.times[events])
-    out.table(history.iloc[::-1], {**_BOOK, "subject": say("Subject"), "time": say("Date")})
+    out.table(history.iloc[::-1], {**BOOK, "subject": say("Subject"), "time": say("Date")})

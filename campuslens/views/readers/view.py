@@ -1,7 +1,7 @@
 """The Readers page's files, settings, answer and tabs."""
 
 from campuslens.canvas import Canvas, Intake, Slot, Tab, View
-from campuslens.views.readers import CARD, books, groups, methods
+from campuslens.views.readers import CARD, books, collection, groups, methods, sending
 from campuslens.views.readers.groups import DrawnReaders
 from engine import library
 from engine.wording import say
@@ -10,22 +10,32 @@ _METHOD = say(
     "Readers are described by the books, subjects, authors and title words that they borrow. The nearest in taste "
     "are joined as friends, and unlike readers who share no book as enemies. A particle swarm then finds the groups "
     "that go against the fewest of these ties, after Bai Xiaoyan's paper. Departments only describe the groups. "
-    "Nothing is said of a group that rests on fewer than {fewest} readers.",
+    "A subject is rising or falling if its share of the loans differs between two windows by more than its readers' "
+    "own variation explains, throughout them, and allowing for the number of subjects. "
+    "A report says nothing of a group or a title that rests on fewer than {fewest} readers.",
     fewest=library.FEWEST_READERS,
 )
-_A_READER = Tab("reader", say("A reader"), books.a_reader)
 _TABS = (
     Tab("map", say("Map"), groups.the_map),
     Tab("group", say("A group"), books.a_group),
-    _A_READER,
+    Tab("reader", say("A reader"), books.a_reader),
+    Tab("collection", say("The collection"), collection.show),
+    Tab("send", say("To send"), sending.show),
     Tab("comparison", say("Compare methods"), methods.compare_methods),
 )
+_WITHOUT_GROUPS = [tab for tab in _TABS if tab.id in ("reader", "collection", "send")]
 
 
-def _controls(loans: object, out: Canvas) -> None:
-    out.setting("grouping.groups", labels=library.GROUP_CHOICES, kind="slider")
+def _controls(loans: library.Loans | None, out: Canvas) -> None:
+    by_number = ["sending.group_numbers", "lines group"]
+    out.setting("grouping.groups", labels=library.GROUP_CHOICES, kind="slider", resets=by_number)
+    out.setting("hide_ids", resets=["reader", "find"])
+    subjects = [*out.get("without_subjects", ()), *(loans.common_subjects if loans else ())]
+    declared = out.declared["without_subjects"]
+    options = {"help": declared.help, "placeholder": say("None"), "accept_new_options": True}
+    out.several(declared.label, "without_subjects", list(dict.fromkeys(subjects)), **options)
     with out.fold(say("Expert settings"), "expert"):
-        out.setting("grouping.seed")
+        out.setting("grouping.seed", resets=by_number)
 
 
 def _answer(study: DrawnReaders, out: Canvas) -> None:
@@ -48,11 +58,12 @@ VIEW = View(
         Slot(say("Loans"), say("A row for each loan: reader and book, and if you have them date, title and subject.")),
         Slot(
             say("Catalogue or reader list (optional)"),
-            say("Titles and subjects by book id, or departments by reader id."),
+            say("Titles, subjects and copies by book id; or departments, names, emails and opt-outs by reader id."),
         ),
+        hidden_by="hide_ids",
     ),
     _controls,
     _answer,
-    tabs=lambda study: _TABS if study.attempt().found else [_A_READER],
+    tabs=lambda study: _TABS if study.attempt().found else _WITHOUT_GROUPS,
     method=lambda study: _METHOD,
 )

@@ -1,0 +1,142 @@
+"""Loans over time, and the subjects that are rising or falling."""
+
+from typing import Any
+
+import pandas as pd
+
+from campuslens.canvas import Canvas, Column, Columns
+from campuslens.figures import timeline
+from engine.library import FEWEST_READERS, LEAST_TESTED, ReaderStudy, Trends, numbered
+from engine.wording import quoted, say, say_count, together
+
+_LINES, _OFFERED = 6, 500
+_TRENDS = {"rising": say("Rising"), "falling": say("Falling")}
+_CHANGES: Columns = {
+    "subject": say("Subject"),
+    "trend": say("Trend"),
+    "earlier_share": Column(say("Share before"), ".1%"),
+    "later_share": Column(say("Share after"), ".1%"),
+    "earlier_loans": say("Loans before"),
+    "later_loans": say("Loans after"),
+    "readers": say("Readers"),
+}
+
+
+def show(study: ReaderStudy, out: Canvas) -> None:
+    periods, found = study.over_time(), None
+    with out.part():
+        found = study.trends()
+        out.finding(_verdict(found))
+    splits = _splits(study, found)
+    by = out.switch(say("Loans over time"), "over time", splits, label_visibility="collapsed")
+    for each in splits if out.printed else [by]:
+        with out.part():
+            if each == "all":
+                _all_loans(periods, out)
+            else:
+                _split(study, each, periods, found, out)
+    out.caption(_small_print(periods, len(study.loans().log)))
+    if found:
+        _changes(found, out)
+
+
+def _splits(study: ReaderStudy, found: Trends | None) -> dict[str, str]:
+    loans = study.loans()
+    splits = {
+        "all": (say("All loans"), True),
+        "subject": (say("By subject"), "subject" in loans.books or loans.shelves not in (None, "other")),
+        "group": (say("By group"), study.attempt().found is not None),
+        "department": (say("By department"), loans.departments is not None),
+    }
+    order = ["subject", "all", "group", "department"] if found and len(found.changing) else splits
+    return {by: splits[by][0] for by in order if splits[by][1]}
+
+
+def _verdict(found: Trends) -> list[str]:
+    tested, changing = len(found.subjects), found.changing
+    if not tested:
+        return [say("No subject has the {least} readers that it takes to show a trend.", least=LEAST_TESTED)]
+    rising, falling = (changing.loc[changing["trend"] == trend, "subject"] for trend in _TRENDS)
+    answer = together(
+        [
+            say("Rising: {subjects}.", subjects=quoted(rising, 3)) if len(rising) else None,
+            say("Falling: {subjects}.", subjects=quoted(falling, 3)) if len(falling) else None,
+        ]
+    )
+    evidence = say_count(
+        "Of {count} subject with {least} readers or more, {changing} changed its share of the loans by more than chance.",
+        "Of {count:,} subjects with {least} readers or more, {changing:,} changed their share of the loans by more "
+        "than chance.",
+        tested,
+        least=LEAST_TESTED,
+        changing=len(changing),
+    )
+    windows = say(
+        "This sets {later.first:%Y-%m-%d} to {later.last:%Y-%m-%d} against {earlier.first:%Y-%m-%d} to "
+        "{earlier.last:%Y-%m-%d}.",
+        **found._asdict(),
+    )
+    seasons = None if found.like_seasons else say("With under 15 months of loans, a change may only be the season.")
+    return [
+        answer or say("No subject is rising or falling by more than chance."),
+        together([evidence, windows, seasons]),
+    ]
+
+
+def _all_loans(periods: pd.DataFrame, out: Canvas) -> None:
+    out.chart(timeline.totals(periods.assign(loans=_safe(periods, "loans", out))), "loans over time")
+    out.table_download(say("Loans over time"), "loans-over-time", lambda: periods)
+
+
+def _split(study: ReaderStudy, by: str, periods: pd.DataFrame, found: Trends | None, out: Canvas) -> None:
+    steps = {"subject": study.subjects_over_time, "group": study.groups_over_time}
+    table, key = steps.get(by, study.departments_over_time)(), "community" if by == "group" else by
+    largest = table.groupby(key)["loans"].sum().nlargest(_OFFERED).index.tolist()
+    changing = found.changing["subject"].tolist() if found and by == "subject" else []
+    names: dict[Any, str] = {each: each for each in (*changing, *largest)}
+    if by == "group":
+        names = study.groups()["name"][largest].to_dict()
+    with out.row():
+        chosen = out.several(say("Lines to draw"), f"lines {by}", names, (changing or largest)[:_LINES])
+        as_share = out.switch(say("Measure"), "lines as", {"share": say("Share"), "loans": say("Loans")}) == "share"
+    rows = table[table[key].isin(chosen)]
+    values = rows.assign(value=_safe(rows, "share" if as_share else "loans", out)).set_index(["period", key])["value"]
+    grid = values.unstack(fill_value=0).reindex(index=periods["period"], columns=list(chosen), fill_value=0)
+    if as_share:
+        grid = grid.mask(~grid.index.to_series().isin(table["period"]), axis="index")
+    out.chart(timeline.lines(periods, grid, names, as_share), f"{by} over time")
+    if out.printed and values.isna().any():
+        out.caption(say("Points that rest on fewer than {fewest} readers are left out.", fewest=FEWEST_READERS))
+    whole = numbered(table, study.groups()) if by == "group" else table
+    out.table_download(say("Loans over time"), f"loans-by-{by}", lambda: whole)
+
+
+def _safe(rows: pd.DataFrame, measure: str, out: Canvas) -> pd.Series:
+    """A report leaves out what only a few readers did."""
+    return rows[measure].mask(rows["readers"].between(1, FEWEST_READERS - 1) & out.printed)
+
+
+def _small_print(periods: pd.DataFrame, loans: int) -> str:
+    drawn = int(periods["loans"].sum())
+    counted = say(
+        "{drawn:,} loans from {first:%Y-%m-%d} to {last:%Y-%m-%d}, with repeats and those of accounts set aside.",
+        drawn=drawn,
+        first=periods["first_day"].iloc[0],
+        last=periods["last_day"].iloc[-1],
+    )
+    undated = say_count(
+        "{count} more has no date, or one far from the rest.",
+        "{count:,} more have no date, or one far from the rest.",
+        loans - drawn,
+    )
+    partly = say("A ring or a hatched bar is a period that the loans cover only in part.")
+    return together([counted, undated if loans > drawn else None, None if periods["whole"].all() else partly])
+
+
+def _changes(found: Trends, out: Canvas) -> None:
+    if len(changing := found.changing):
+        out.heading(say("Rising and falling"))
+        out.table(changing.assign(trend=changing["trend"].map(_TRENDS)), _CHANGES)
+        out.caption(say("Shares are of the loans whose subject is known. A book counts under each of its subjects."))
+    if len(found.subjects):
+        out.table_download(say("Every subject's trend"), "trends", lambda: found.subjects)
