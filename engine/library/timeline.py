@@ -52,7 +52,7 @@ def loans_over_time(
     """The `loans` and `readers` of each `period`, from its `first_day` to its `last_day` in the log.
 
     Every loan counts, repeats and those of accounts that are set aside too. A period at either end that the log covers
-    less than nine tenths of is not `whole`. `period` is "day", "week", "month", "quarter" or "year", by default to suit.
+    less than nine tenths of is not `whole`. `period` is "day", "week", "month", "quarter" or "year", or else to suit.
 
     `by` is "subject", "department" or "group", which needs the `communities`. There is then a row for each subject,
     department or `community` that has loans in a period, with its `share` of those loans of which one is known.

@@ -64,7 +64,8 @@ def _verdict(found: Trends) -> list[str]:
         ]
     )
     evidence = say_count(
-        "Of {count} subject with {least} readers or more, {changing} changed its share of the loans by more than chance.",
+        "Of {count} subject with {least} readers or more, {changing} changed its share of the loans by more than "
+        "chance.",
         "Of {count:,} subjects with {least} readers or more, {changing:,} changed their share of the loans by more "
         "than chance.",
         tested,

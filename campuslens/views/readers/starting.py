@@ -45,7 +45,7 @@ def _choose(study: ReaderStudy, out: Canvas) -> None:
 
 
 def _first(finder: Finder, typed: str) -> dict[str, str]:
-    return {"start": match for match in list(finder.matches(typed))[:1]}
+    return {"start": next(iter(matches))} if (matches := finder.matches(typed)) else {}
 
 
 def _answer(found: Around, groups: pd.DataFrame) -> str:
