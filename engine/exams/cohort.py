@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, blamed_on
 from engine.exams.coding import Factor
+from engine.exams.gradebook.activity import LogChoices, TermLog
 from engine.exams.gradebook.attempts import one_attempt_each
 from engine.exams.gradebook.marks import FAIL, PASS
 from engine.exams.gradebook.people import people_of
@@ -31,8 +33,8 @@ _FEWEST_RESULTS = 5
 class Cohort:
     """The students who have a result, in file order. `values` holds their factors, and is indexed by student.
 
-    `parts` holds the marks that the result is made of. They explain nothing, but they give early warning.
-    `course` is the one whose mark is the result, where the file has a row for each.
+    `parts` holds the marks that the result is made of, and those known only late. They explain nothing, but warn.
+    `course` is the one whose mark is the result, where the file has a row for each. The user asked for `kept`.
     """
 
     values: pd.DataFrame
@@ -45,6 +47,8 @@ class Cohort:
     names: pd.Series | None
     classes: pd.Series | None
     course: str
+    log: TermLog | None = None
+    kept: tuple[str, ...] = ()
 
     @property
     def set_aside(self) -> dict[str, str]:
@@ -114,12 +118,16 @@ def prepare(
     categories: Mapping[str, bool] | None = None,
     bands: Mapping[str, Sequence[float]] | None = None,
     merge: Mapping[str, Mapping[str, str]] | None = None,
+    log_day: int | None = None,
+    log_reading: Mapping[str, Any] | None = None,
 ) -> Cohort:
     """Read the marks, and any surveys and rosters.
 
     Where students have several rows, `course` picks the course or term that is the result, and `attempt` the
     attempt that counts. `keep` brings back columns that would be set aside, and `drop` leaves others out.
     `categories` says whether a column's numbers are codes. `bands` gives cut points, and `merge` renames answers.
+    A judge's log counts up to `log_day` days into the term. `log_reading` has the term's "start", and any options of
+    `judge.read_submissions`.
     """
     choices = Choices(_listed(keep), _listed(drop), categories or {}, bands or {}, merge or {})
     table, reading = open_gradebook(source, join_on)
@@ -135,7 +143,7 @@ def prepare(
     own = roll.cells.drop(columns=list(roll.outside))
     outcome = outcome_of(own, column, Grading(pass_mark, lower_is_better, concern, are_codes), reading)
     kept = _with_results(roll, outcome, reading)
-    roll = with_further_files(roll, survey, kept, survey_key, join_on, reading)
+    roll = with_further_files(roll, survey, kept, survey_key, join_on, LogChoices(log_day, log_reading), reading)
     students = roll.identity.labels(roll.cells)[kept]
     roll, outcome, people = roll.having(roll.cells[kept]), outcome.of_rows(kept), people_of(students)
 
@@ -143,7 +151,8 @@ def prepare(
     names, classes = roll.names, roll.classes
     reading.headline = headline(people, classes)
     values, parts = values.set_axis(students), parts.set_axis(students)
-    return Cohort(values, factors, outcome, reasons, roll.joins, reading, parts, names, classes, course)
+    log, wanted = roll.log and roll.log.of_rows(kept), tuple(choices.keep)
+    return Cohort(values, factors, outcome, reasons, roll.joins, reading, parts, names, classes, course, log, wanted)
 
 
 def _listed(names: Collection[str]) -> Collection[str]:

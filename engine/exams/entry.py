@@ -31,6 +31,8 @@ def analyse(
     categories: Mapping[str, bool] | None = None,
     bands: Mapping[str, Sequence[float]] | None = None,
     merge: Mapping[str, Mapping[str, str]] | None = None,
+    log_day: int | None = None,
+    log_reading: Mapping[str, Any] | None = None,
     method: str = ExamSettings.method,
     confidence: float | None = None,
     min_leaf: float | None = None,
@@ -39,7 +41,7 @@ def analyse(
     seed: int = ExamSettings.seed,
     progress: Progress = silent,
 ) -> Analysis:
-    """Learn what goes with passing. The options up to `merge` are those of `prepare`; the rest, of `ExamSettings`."""
+    """Learn what goes with passing. The options before `method` are `prepare`'s, and the rest `ExamSettings`'."""
     settings = ExamSettings(method, confidence, min_leaf, missing, test_share, seed)
     reading: dict[str, Any] = {
         "target": target,
@@ -57,6 +59,8 @@ def analyse(
         "categories": categories,
         "bands": bands,
         "merge": merge,
+        "log_day": log_day,
+        "log_reading": log_reading,
     }
     given = {option: value for option, value in reading.items() if value is not None}
     if not isinstance(source, Cohort):

@@ -14,11 +14,12 @@ from engine.exams.gradebook.marks import has_digits
 from engine.exams.gradebook.people import holds_ids, names_people
 from engine.exams.gradebook.roll import Roll
 from engine.exams.outcome import Outcome
+from engine.exams.timing import LATE, late_among
 from engine.tables import Reading, Reason, Table
 from engine.tables.columns import is_coded, present
 from engine.tables.dates import dates_like, times
 from engine.tables.headers import find_column
-from engine.tables.words import names_things, pattern
+from engine.tables.words import names_things, pattern, plain
 from engine.wording import quoted, say, say_count
 
 _DROPPED = Reason("dropped", say("it was left out on request"))
@@ -60,16 +61,22 @@ def screen(roll: Roll, outcome: Outcome, people: np.ndarray, choices: Choices, r
     # A mark that is the same for everybody may still be needed to make the others add up.
     steady = [name for name, reason in reasons.items() if reason == _CONSTANT and values[name].dtype != "category"]
     usable = values[[name for name in values if name not in reasons or name in steady]]
-    reasons = echoes(usable, outcome, roll.classes, roll.outside) | reasons
+    reasons = _late(factors, choices) | echoes(usable, outcome, roll.classes, roll.outside) | reasons
     reasons = _as_chosen({name: reasons[name] for name in factors if name in reasons}, factors, roll, choices)
 
-    parts = values[[name for name, reason in reasons.items() if reason == PART]]
+    parts = values[[name for name, reason in reasons.items() if reason in (PART, LATE)]]
     used = {name: factor for name, factor in factors.items() if name not in reasons}
     for name, factor in used.items():
         _note_words(factor, table.cells[factor.column], values[name], reading)
     for name, factor in _generalised(used, values, table, reasons, choices).items():
         used[name], values[name] = factor, factor.read(table.cells[factor.column])
     return Screened(used, values[list(used)], parts, reasons)
+
+
+def _late(factors: Mapping[str, Factor], choices: Choices) -> dict[str, Reason]:
+    """Not those that the user has regrouped, which are plainly wanted."""
+    wanted = set(map(plain, [*choices.categories, *choices.bands, *choices.merge]))
+    return {name: LATE for name in late_among(factors) if plain(name) not in wanted}
 
 
 def _factors(roll: Roll, result: str, choices: Choices) -> dict[str, Factor]:

@@ -1,8 +1,10 @@
 """This term's students, read as the past ones were."""
 
+import sys
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +12,11 @@ import pandas as pd
 from engine.errors import InputError, Question, blamed_on
 from engine.exams.coding import Factor
 from engine.exams.cohort import Cohort
+from engine.exams.gradebook.activity import LogChoices
 from engine.exams.gradebook.people import people_of
 from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
 from engine.exams.gradebook.rows import a_row_each, headline
+from engine.exams.protected import protected_columns
 from engine.tables import Reading, Sources, Table
 from engine.tables.columns import answers, numbers
 from engine.tables.headers import column_choices, find_column
@@ -27,7 +31,8 @@ _FEWEST_TO_COMPARE = 8
 class Term:
     """Students in file order. `values` and `parts` hold those of the cohort's columns that this term has too.
 
-    It lacks the `absent` ones, of which the `empty` are there but blank. `spare` has the columns that are new.
+    It lacks the `absent` ones, of which the `empty` are there but blank. `spare` has the columns that are new,
+    and `groups` the protected ones. `cohort` is the past one, with its log's activity as of this term's day.
     """
 
     values: pd.DataFrame
@@ -38,6 +43,9 @@ class Term:
     empty: tuple[str, ...]
     spare: pd.DataFrame
     reading: Reading
+    classes: pd.Series | None
+    groups: pd.DataFrame
+    cohort: Cohort
 
 
 def read_term(
@@ -48,6 +56,8 @@ def read_term(
     columns: Mapping[str, str] | None = None,
     student: str | None = None,
     join_on: JoinOn | None = None,
+    log_day: int | None = None,
+    log_reading: Mapping[str, Any] | None = None,
 ) -> Term:
     """Read students who have no result yet. `columns` gives a factor's or a part's header, or "" if there is none."""
     table, reading = open_gradebook(source, join_on)
@@ -57,7 +67,10 @@ def read_term(
     roll = call_roll(table, student, result, reading)
     if cohort.course and result and roll.identity.occasion:
         roll = roll.having(a_row_each(roll.cells, roll.identity, result, cohort.course, reading))
-    roll = with_further_files(roll, survey, np.ones(len(roll.cells), bool), None, join_on, reading)
+    in_log = LogChoices(log_day, log_reading, latest=_latest_day(cohort))
+    roll = with_further_files(roll, survey, np.ones(len(roll.cells), bool), None, join_on, in_log, reading)
+    if roll.log:
+        cohort = _as_of(cohort, roll.log.day)
 
     factors = {name: cohort.reader(name) for name in cohort.known_early}
     by_hand = _matched_by_hand(columns or {}, factors, roll.table)
@@ -67,7 +80,7 @@ def read_term(
     for name, header in headers.items():
         if header:
             values = factors[name].read(roll.cells[header])
-            if not (filled := _filled(roll.cells[header], values)):
+            if not (filled := _filled(roll.cells[header], values)) or _is_unmarked(cohort, name, values):
                 empty.append(name)
             elif name in by_hand or not (doubt := _difference(cohort, name, values, roll.cells[header], filled)):
                 read[name] = values
@@ -82,7 +95,36 @@ def read_term(
     absent = tuple(name for name in factors if name not in read)
     spare = _spare(cohort, roll, [*headers.values(), result])
     values, parts = known.loc[:, ~is_part], known.loc[:, is_part]
-    return Term(values, parts, students, roll.names, absent, tuple(empty), spare, reading)
+    groups = protected_columns(roll.cells.drop(columns=roll.identity.personal))
+    return Term(values, parts, students, roll.names, absent, tuple(empty), spare, reading, roll.classes, groups, cohort)
+
+
+def _latest_day(cohort: Cohort) -> int:
+    if cohort.log is None:
+        return sys.maxsize
+    return cohort.log.day if cohort.log.is_chosen else cohort.log.reach
+
+
+def _as_of(cohort: Cohort, day: int) -> Cohort:
+    """The past students as they stood so many days into their own term."""
+    if (log := cohort.log) is None or log.day == day:
+        return cohort
+    with blamed_on("log_day"):
+        if day > log.reach:
+            raise InputError(say("The past log ends on day {reach} of its term. Choose no later day.", reach=log.reach))
+        activity = log.activity(day).rename(columns=log.headers)
+    used = {name: factor for name, factor in cohort.factors.items() if name in activity}
+    values = cohort.values.assign(**{name: factor.read(activity[name]).array for name, factor in used.items()})
+    banded = {name: replace(factor, unbanded=activity[name]) for name, factor in used.items() if factor.cuts}
+    return replace(cohort, values=values, factors={**cohort.factors, **banded}, log=replace(log, day=day))
+
+
+def _is_unmarked(cohort: Cohort, name: str, values: pd.Series) -> bool:
+    """Some gradebooks show 0 for work that is not yet marked."""
+    past = cohort.past_amounts(name)
+    if past is None or values.dtype == "category" or values.count() < _FEWEST_TO_COMPARE:
+        return False
+    return bool((values.dropna() == 0).mean() >= 0.8 and (past == 0).mean() < 0.3)
 
 
 def _question(name: str, table: Table) -> Question:

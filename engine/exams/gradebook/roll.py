@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from engine.exams.gradebook.activity import LogChoices, TermLog, only_log
 from engine.exams.gradebook.claims import claim_of
 from engine.exams.gradebook.headers import says
 from engine.exams.gradebook.identity import Identity, class_column, identify, name_columns, student_question
 from engine.exams.gradebook.marks import has_digits, sorted_answers
-from engine.exams.gradebook.survey import Join, join_survey, with_survey_key
+from engine.exams.gradebook.survey import Join, join_log, join_survey, with_survey_key
 from engine.tables import Reading, Reason, Sources, Table, open_each, open_table
 from engine.tables.joins import JoinOn, check_files
 from engine.tables.roles import recognise
@@ -29,6 +30,7 @@ class Roll:
     outside: frozenset[str] = frozenset()
     added: frozenset[str] = frozenset()
     joins: tuple[Join, ...] = ()
+    log: TermLog | None = None
 
     @property
     def cells(self) -> pd.DataFrame:
@@ -68,12 +70,14 @@ def with_further_files(
     wanted: np.ndarray,
     survey_key: str | None,
     join_on: JoinOn | None,
+    in_log: LogChoices,
     reading: Reading,
 ) -> Roll:
-    """The roll with the columns of each survey or roster. A roster may bring the names and classes."""
+    """The roll with the columns of each survey, roster or judge's log. A roster may bring the names and classes."""
     surveys = [] if sources is None else [_without_codes_for_blanks(each) for each in open_each(sources)]
     keys = with_survey_key(join_on, surveys, survey_key)
-    for survey in surveys:
+    log = only_log(surveys, in_log)
+    for survey in (each for each in surveys if each is not log):
         answers, join = join_survey(roll.table, survey, wanted, roll.identity.student, keys, reading)
         headers = dict(zip(survey.cells.columns.drop([join.survey_key, survey.origin], "ignore"), answers, strict=True))
         added = {headers[header] for header in _added_by_tool(survey) if header in headers}
@@ -82,6 +86,10 @@ def with_further_files(
         )
         table = replace(roll.table, cells=roll.cells.join(answers))
         roll = Roll(table, identity, roll.outside | set(answers), roll.added | added, (*roll.joins, join))
+    if log:  # last, as a roster may bring the students' names on the judge
+        answers, join, term = join_log(roll.table, log, wanted, keys, in_log, reading)
+        outside, joins = roll.outside | set(answers), (*roll.joins, join)
+        roll = replace(roll.having(roll.cells.join(answers)), outside=outside, joins=joins, log=term)
     check_files(join_on, reading)
     roles = {"student": roll.identity.student, "class": roll.identity.group, "course": roll.identity.occasion}
     reading.columns |= {role: header for role, header in roles.items() if header}

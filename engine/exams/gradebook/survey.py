@@ -1,4 +1,4 @@
-"""Joining surveys and rosters to a table of marks, with an account of who did not match."""
+"""Joining surveys, rosters and logs to a table of marks, with an account of who did not match."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, blamed_on
+from engine.exams.gradebook.activity import LogChoices, TermLog, in_term, is_activity, read_log, with_zeros
 from engine.exams.gradebook.attempts import when
 from engine.exams.gradebook.headers import says
 from engine.ranking.histories import oldest_first
@@ -55,8 +56,35 @@ def join_survey(
         join_on = {survey.file: {"theirs": asked}}
     by_student = joins.find_join(marks, survey, join_on, among=[student], order=order) if student else None
     found = by_student or joins.join(marks, survey, join_on, order=order)
+    join = _recorded(found, marks, wanted, reading, is_log=is_activity(survey.cells))
+    answers = with_zeros(found.cells, found.rows < 0) if is_activity(survey.cells) else found.cells
+    return _named_apart(answers, marks, survey.file), join
+
+
+def join_log(
+    marks: Table, table: Table, wanted: np.ndarray, join_on: JoinOn, choices: LogChoices, reading: Reading
+) -> tuple[pd.DataFrame, Join, TermLog]:
+    """Each row's activity in a judge's log, up to one day of the term."""
+    submissions = read_log(table, choices, reading)
+    users, key = submissions.attempts.users.categories, submissions.reading.columns["user"]
+    listed = replace(table, cells=pd.DataFrame({key: users}), origin=None)
+    found = joins.join(marks, listed, {table.file: {"theirs": key, **join_on.get(table.file, {})}})
+    join = _recorded(found, marks, wanted, reading, is_log=True)
+    own = pd.Series(users.array.take(found.rows, allow_fill=True))
+    log = in_term(submissions, own.where(wanted), table.file, choices, reading)
+    activity = log.activity(log.day)
+    answers = _named_apart(activity, marks, table.file)
+    return answers, join, replace(log, headers=dict(zip(activity, answers, strict=True)))
+
+
+def _named_apart(answers: pd.DataFrame, marks: Table, file: str) -> pd.DataFrame:
+    suffix = "survey" if not any(name.endswith(" (survey)") for name in marks.cells) else file
+    return answers.rename(columns=lambda name: f"{name} ({suffix})" if name in marks.cells else name)
+
+
+def _recorded(found: joins.Join, marks: Table, wanted: np.ndarray, reading: Reading, is_log: bool) -> Join:
     found.record(reading)
-    ours, theirs = id_text(marks.cells[found.ours]), id_text(survey.cells[found.theirs])
+    ours, theirs = id_text(marks.cells[found.ours]), id_text(found.table.cells[found.theirs])
     join = Join(
         found.ours,
         found.theirs,
@@ -64,11 +92,10 @@ def join_survey(
         unanswered=tuple(ours[wanted & (found.rows < 0)].dropna().unique()),
         strangers=tuple(theirs.iloc[found.strangers]),
         repeated=tuple(theirs.iloc[found.repeated]),
-        file=survey.file,
+        file=found.table.file,
     )
-    _report(join, survey, reading)
-    suffix = "survey" if not any(name.endswith(" (survey)") for name in marks.cells) else survey.file
-    return found.cells.rename(columns=lambda name: f"{name} ({suffix})" if name in marks.cells else name), join
+    _report(join, found.table, reading, is_log)
+    return join
 
 
 def _asks_for(students: pd.Series, survey: Table) -> str | None:
@@ -84,7 +111,7 @@ def _is_roster(table: Table) -> bool:
     return not is_stamped and sum(says(header, *kinds) for header in table.cells) > table.cells.shape[1] / 2
 
 
-def _report(join: Join, table: Table, reading: Reading) -> None:
+def _report(join: Join, table: Table, reading: Reading, is_log: bool) -> None:
     reading.notes.append(
         say_count(
             "{count} student was joined to {file} on {ours} = {theirs}.",
@@ -96,8 +123,10 @@ def _report(join: Join, table: Table, reading: Reading) -> None:
         )
     )
     file = table.name
-    if _is_roster(table):
+    if is_log or _is_roster(table):
         absent = say("Are not listed in {file}, and stay in with blanks", file=file)
+        if is_log:
+            absent = say("Are not in {file}, and count as having solved nothing", file=file)
         unknown = say("Are listed in {file} but have no marks", file=file)
         again = say("Are listed more than once in {file}, and the later row counts", file=file)
     else:

@@ -1,0 +1,72 @@
+"""The mean of four models, since no one of them does best on every course."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from threadpoolctl import ThreadpoolController
+
+from engine.exams.risk.features import Features
+from engine.progress import Progress, silent, tracked
+from engine.wording import say
+
+_LANDMARKS = 250
+_ROWS_A_TREE = 4_000
+_ROWS_AT_ONCE = 10_000
+# Boosting would otherwise spin on every core, which other visitors' jobs need.
+_THREADS = ThreadpoolController().select(user_api="openmp")
+
+
+class Ensemble:
+    """Logistic regression, the same on a Gaussian kernel, boosted trees, and a forest of so many `trees`."""
+
+    def __init__(
+        self, values: pd.DataFrame, concerned: np.ndarray, trees: int, seed: int, progress: Progress = silent
+    ) -> None:
+        self.features = Features(values)
+        matrix, rows = self.features.of(values), len(values)
+        width = 0.5 / max(float(matrix.var(axis=0).sum()), 1e-6)
+        kernel = Nystroem(gamma=width, n_components=min(_LANDMARKS, rows), random_state=seed)
+        self._smooth = [
+            LogisticRegression(C=0.2, max_iter=500),
+            make_pipeline(kernel, LogisticRegression(C=4, max_iter=500)),
+        ]
+        boosted = HistGradientBoostingClassifier(
+            max_iter=int(np.clip(2 * rows**0.5, 30, 200)) + 20,
+            max_depth=5,
+            min_samples_leaf=5,
+            max_features=0.15,
+            l2_regularization=5,
+            max_bins=63,
+            early_stopping=False,
+            random_state=seed,
+        )
+        forest = RandomForestClassifier(
+            trees,
+            criterion="entropy",
+            min_samples_leaf=2,
+            max_samples=_ROWS_A_TREE if rows > _ROWS_A_TREE else None,
+            random_state=seed,
+        )
+        self._trees = [boosted, forest]
+        with _THREADS.limit(limits=1):
+            for model, inputs in tracked(self._with_inputs(matrix), progress, say("Learning who is at risk")):
+                model.fit(inputs, concerned)
+
+    def scores(self, values: pd.DataFrame, progress: Progress = silent) -> np.ndarray:
+        """Log odds, not yet calibrated."""
+        means = np.zeros(len(values))
+        with _THREADS.limit(limits=1):
+            for start in tracked(range(0, len(values), _ROWS_AT_ONCE), progress, say("Ranking the students")):
+                rows = slice(start, start + _ROWS_AT_ONCE)
+                pairs = self._with_inputs(self.features.of(values.iloc[rows]))
+                means[rows] = np.mean([model.predict_proba(inputs)[:, 1] for model, inputs in pairs], axis=0)
+        return logit(means.clip(1e-6, 1 - 1e-6))
+
+    def _with_inputs(self, matrix: np.ndarray) -> list[tuple]:
+        # In single precision, a student's risk would depend on their place in the block.
+        precise, split_on = matrix.astype(float), self.features.for_trees(matrix)
+        return [*((model, precise) for model in self._smooth), *((model, split_on) for model in self._trees)]

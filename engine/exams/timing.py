@@ -1,0 +1,46 @@
+"""Which columns are known early enough to act on, as far as their headers tell."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from engine.exams.gradebook.headers import says, spelled, unadorned
+from engine.tables import Reason
+from engine.tables.words import pattern
+from engine.wording import say
+
+LATE = Reason("late", say("it is not known until late in the course"))
+_SHORTEST_RUN = 4
+
+
+def late_among(names: Iterable[str]) -> list[str]:
+    """The final exam and its like, and the second half of a run such as Quiz 1 to Quiz 10.
+
+    >>> late_among(["Midterm", "Final exam", "Previous final exam", "Lab 1", "Lab 2", "Lab 3", "Lab 10"])
+    ['Final exam', 'Lab 3', 'Lab 10']
+    """
+    current = [name for name in names if not says(name, "earlier", "asked")]
+    runs: dict[str, dict[str, int]] = defaultdict(dict)
+    for name in current:
+        words = spelled(unadorned(name))
+        if says(name, "coursework", "weekly") and (number := re.search(r"\d+", words)):
+            runs[words.replace(number[0], "#", 1)][name] = int(number[0])
+    long_runs = (sorted(run, key=run.__getitem__) for run in runs.values() if len(run) >= _SHORTEST_RUN)
+    second_halves = {name for run in long_runs for name in run[(len(run) + 1) // 2 :]}
+    return [name for name in current if name in second_halves or says(name, "late")]
+
+
+def early_parts(parts: Iterable[str]) -> list[str]:
+    """Those parts of a result that are work from the first half of the term. An exam's questions or papers are not.
+
+    >>> early_parts(["Homework", "Essay (1042)", "Q1", "Physics", "Final"])
+    ['Homework', 'Essay (1042)']
+    """
+    parts = list(parts)
+    late = late_among(parts)
+    return [name for name in parts if name not in late and _is_term_work(name)]
+
+
+def _is_term_work(name: str) -> bool:
+    is_work = says(name, "coursework", "effort", "weekly", "changeable") or pattern("gradebook_item").search(name)
+    return bool(is_work) and not says(name, "question")
