@@ -77,6 +77,7 @@ class Step(Generic[Result]):
         self.name, self.__doc__ = compute.__name__, compute.__doc__
         self.compute, self.doing, self.on_request = compute, doing, on_request
         self.parameters = list(signature(compute).parameters)
+        self.optional = {name for name, each in signature(compute).parameters.items() if each.default is None}
 
     def __get__(self, study: "Study[Any]", owner: type) -> "BoundStep[Result]":
         return BoundStep(study, self.name)
@@ -87,7 +88,7 @@ def step(doing: str | None = None, on_request: bool = False) -> Callable[[Callab
 
     It cannot reach anything else, so it is never stale. It may also take `progress`, and `finished` if it can go on
     where it was stopped. `doing` names the work to users; a step without it is instant. One that may take minutes is
-    `on_request`: a page starts it on a click.
+    `on_request`: a page starts it on a click. An `Inputs` whose parameter defaults to None may have no file.
     """
     return partial(Step, doing=doing, on_request=on_request)
 
@@ -138,7 +139,8 @@ class Study(Generic[OwnSpec]):
         checksums = frozenset().union(*(each.checksums for each in used.values() if isinstance(each, Inputs)))
 
         def prepare() -> Computation:
-            needs = {need: self._value(need) for need in wanted.parameters if need not in ("progress", "finished")}
+            names = [need for need in wanted.parameters if need not in ("progress", "finished")]
+            needs = {need: self._value(need, need in wanted.optional) for need in names}
 
             def compute(progress: Progress, finished: dict[Any, Any]) -> Any:
                 offered = {"progress": progress, "finished": finished, **needs}
@@ -166,12 +168,14 @@ class Study(Generic[OwnSpec]):
             return set().union(*map(self._fields_under, self.steps[name].parameters))
         return {name} - {"progress", "finished"}
 
-    def _value(self, name: str) -> Any:
+    def _value(self, name: str, is_optional: bool) -> Any:
         if name in self.steps:
             return self.runner.result(self.work(name))
         value = getattr(self.spec, name)
         if not isinstance(value, Inputs):
             return value
+        if is_optional and not value.files:
+            return None
         if not value.files:
             raise InputError(say("The spec's {name} has no file.", name=name))
         return Opened([*map(self.table, value.files)], [*map(self.table, value.further)], value.options)

@@ -8,6 +8,40 @@ from sample_data import TERM_START
 
 TRACKS = ("arrays", "strings", "sorting", "search", "greedy", "dp", "graphs", "trees", "maths", "geometry")
 FAILURES = ("Wrong Answer", "Time Limit Exceeded", "Runtime Error", "Compile Error")
+QUALITIES = [
+    "Balanced",
+    "Broken",
+    "Circular",
+    "Coloured",
+    "Crowded",
+    "Distant",
+    "Endless",
+    "Folded",
+    "Hidden",
+    "Lost",
+    "Lucky",
+    "Mirrored",
+    "Nested",
+    "Odd",
+    "Twin",
+]
+THINGS = [
+    "bridges",
+    "cards",
+    "coins",
+    "dominoes",
+    "fences",
+    "gardens",
+    "islands",
+    "ladders",
+    "lamps",
+    "mazes",
+    "queues",
+    "robots",
+    "tickets",
+    "tiles",
+    "towers",
+]
 
 
 def submissions(rng: Generator) -> pd.DataFrame:
@@ -42,5 +76,24 @@ def submissions(rng: Generator) -> pd.DataFrame:
     return log.sort_values("submitted", kind="stable")
 
 
+def problems(log: pd.DataFrame, rng: Generator) -> pd.DataFrame:
+    """Made-up titles. A practice problem is on its track's topic, and homework on that of its week."""
+    rows = []
+    for problem in sorted(log["problem"].unique()):
+        track = problem.partition("-")[0]
+        topic = track if track in TRACKS else TRACKS[(int(track[2:]) - 1) % len(TRACKS)]
+        rows.append((problem, f"{rng.choice(QUALITIES)} {rng.choice(THINGS)}", topic))
+    return pd.DataFrame(rows, columns=["problem", "title", "tags"])
+
+
+def roster() -> pd.DataFrame:
+    """Ten classes of 40. The last five students never submit."""
+    rows = [
+        (f"2025{number:04}", f"Student {number:03}", f"Class {'ABCDEFGHIJ'[number % 10]}") for number in range(1, 401)
+    ]
+    return pd.DataFrame(rows, columns=["student_id", "name", "class"])
+
+
 def samples() -> dict[str, pd.DataFrame]:
-    return {"submissions": submissions(default_rng(1))}
+    log = submissions(default_rng(1))
+    return {"submissions": log, "problems": problems(log, default_rng(2)), "roster": roster()}

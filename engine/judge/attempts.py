@@ -49,14 +49,25 @@ class Attempts:
         return self.take(slice(len(self) - np.count_nonzero(self.clock.is_later(self.times, until))))
 
     def of(self, students: pd.Index) -> Self:
-        return self.take(self.users.categories.isin(students)[self.users.codes])
+        is_theirs = self.users.categories.isin(students)[self.users.codes]
+        return self if is_theirs.all() else self.take(is_theirs)
 
     def first_solves(self) -> Histories:
         return Histories.from_log(self.users[self.accepted], self.problems[self.accepted], self.times[self.accepted])
 
     @property
+    def span(self) -> np.ndarray:
+        """The first day and the last."""
+        days = self.clock.days(self.times)
+        return np.array([np.nanmin(days), np.nanmax(days)])
+
+    @property
     def has_failures(self) -> bool:
         return not self.accepted.all()
+
+    @property
+    def has_repeats(self) -> bool:
+        return len(self.pairs) < len(self)
 
     @cached_property
     def pairs(self) -> pd.DataFrame:

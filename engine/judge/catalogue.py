@@ -11,6 +11,7 @@ from engine.tables.words import pattern
 from engine.wording import say
 
 _PLACE = "{problem}"
+EXAMPLE_PATTERN = "https://judge.example/p/{problem}"
 
 
 def problem_ids(log: Submissions) -> pd.Index:
@@ -24,11 +25,10 @@ def catalogue(log: Submissions, link_pattern: str = "") -> pd.DataFrame:
     if not (link_pattern := link_pattern.strip()):
         return facts
     if _PLACE not in link_pattern or not pattern("link").fullmatch(link_pattern.replace(_PLACE, "1")):
-        example = "https://judge.example/p/" + _PLACE
         message = say(
             "A link pattern starts with http:// or https:// and holds {place}, as in {example}.",
             place=_PLACE,
-            example=example,
+            example=EXAMPLE_PATTERN,
         )
         raise InputError(message, culprit=("link_pattern",))
     links = pd.Series([link_pattern.replace(_PLACE, quote(each, safe="")) for each in facts.index], facts.index, "str")

@@ -39,9 +39,14 @@ class Clock:
             return (times.astype("datetime64[D]") - _EPOCH) / np.timedelta64(1, "D")
         return np.floor(times.astype(float)) if self.has_days else times.astype(float)
 
-    def shown(self, days: Any) -> Any:
+    def shown(self, days: np.ndarray) -> Any:
         """Days as the log writes them."""
-        return pd.to_datetime(days, unit="D") if self.unit == "dates" else days
+        return pd.to_datetime(days, unit="D").date if self.unit == "dates" else days
+
+    def in_words(self, day: float) -> str:
+        if self.unit == "dates":
+            return str(_EPOCH + int(day))
+        return say("day {day:.0f}", day=day) if self.has_days else say("time {time:.15g}", time=day)
 
     def day_of(self, until: Until) -> float:
         moment = np.asarray(_moment(until, self.unit == "dates"))

@@ -38,9 +38,25 @@ class Standing:
         students = attempts.users.categories
         is_seen, is_ever_seen = (each.users.value_counts().to_numpy() > 0 for each in (attempts, log.attempts))
         members = students[is_seen | ~is_ever_seen | students.isin(log.roster)]
-        last_day = clock.days(log.attempts.times[-1:])[0]
-        today = last_day if until is None else min(clock.day_of(until), last_day)
-        return cls(log, attempts, members, fit_rasch(attempts), today)
+        today = clock.days(attempts.times[-1:])[0] if until is None else clock.day_of(until)
+        return cls(log, attempts, members, log.model if until is None else fit_rasch(attempts), today)
+
+    @property
+    def limits(self) -> list[str]:
+        """What this log cannot show."""
+        attempts = self.log.attempts
+        no_failures = say(
+            "The log has only accepted submissions, so it cannot show who is stuck, how difficult a problem is, or a "
+            "student's level. Export the failed ones too."
+        )
+        no_repeats = say("The log has one row at most for a student and a problem, so it cannot show who is stuck.")
+        no_days = say("The log's times give only an order, so it cannot show who has gone quiet.")
+        holds = {
+            no_failures: not attempts.has_failures,
+            no_repeats: attempts.has_failures and not attempts.has_repeats,
+            no_days: not attempts.clock.has_days,
+        }
+        return [limit for limit, is_so in holds.items() if is_so]
 
     @cached_property
     def problems(self) -> pd.DataFrame:
@@ -85,7 +101,8 @@ def difficulty(source: Sources | Submissions, until: Until = None) -> pd.DataFra
     """For each problem: the students who tried it, solved it and left it unfinished, their attempts, its difficulty,
     and its commonest failing verdicts. `difficulty` is missing if the log has only accepted rows.
     """
-    return Standing.of(submissions_of(source), until).problems
+    standing = Standing.of(submissions_of(source), until)
+    return _with_limits(standing.problems, standing)
 
 
 def activity(source: Sources | Submissions, until: Until = None) -> pd.DataFrame:
@@ -93,4 +110,10 @@ def activity(source: Sources | Submissions, until: Until = None) -> pd.DataFrame
 
     `level` is missing if the log has only accepted rows, and the days are if its times are only an order.
     """
-    return Standing.of(submissions_of(source), until).students
+    standing = Standing.of(submissions_of(source), until)
+    return _with_limits(standing.students, standing)
+
+
+def _with_limits(table: pd.DataFrame, standing: Standing) -> pd.DataFrame:
+    table.attrs["limits"] = [str(limit) for limit in standing.limits]
+    return table

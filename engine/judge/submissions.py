@@ -16,6 +16,7 @@ from engine.judge.logs import scoreboard, verdicts
 from engine.judge.logs.details import Choices, is_a_list, read_details
 from engine.judge.logs.entries import Entries
 from engine.judge.logs.rows import partial_scores, read_rows
+from engine.judge.rasch import Rasch, fit_rasch
 from engine.lazy import cached_property
 from engine.ranking.histories import Histories, oldest_first
 from engine.tables import Reading, Reason, Sources, open_events
@@ -28,8 +29,8 @@ from engine.wording import say, say_count
 class Submissions:
     """First solves, every attempt, what is known of problems and students, and the account of how files were read.
 
-    `problems` may have a title, tags, a rating and a link, and `students` a name and a class. `roster` has the
-    students whom a further file lists.
+    `problems` may have a title, tags, a rating and a link, and `students` a name, a class and an email.
+    `roster` has the students whom a further file lists, in its order.
     """
 
     histories: Histories
@@ -38,6 +39,10 @@ class Submissions:
     students: pd.DataFrame
     attempts: Attempts
     roster: pd.Index
+
+    @cached_property
+    def model(self) -> Rasch:
+        return fit_rasch(self.attempts)
 
     @cached_property
     def frame(self) -> Solves:
@@ -128,12 +133,15 @@ def read_submissions(
         named = {"user": user, "problem": problem, "verdict": verdict, "time": time}
         entries = _complete(read_rows(table, named, date_order, order))
         is_solve = verdicts.solved(entries, verdicts.meanings(entries, system_of(table)), accepted)
-        is_solve &= ~partial_scores(table, entries, is_solve)
+        is_partial = partial_scores(table, entries, is_solve)
+        is_solve &= ~is_partial
+        entries = entries._replace(verdicts=verdicts.failures(entries, system_of(table), is_partial))
     else:
         _refuse_for_a_scoreboard({"problem": problem, "time": time, "verdict": verdict, "order": order})
         entries, meanings = scoreboard.read_scoreboard(table, user, problem_columns, date_order)
         entries = _complete(entries)
         is_solve = verdicts.solved(entries, meanings, accepted, scoreboard.CELLS)
+        entries = entries._replace(verdicts=None)
     choices = Choices(detail_kinds or {}, detail_columns or {}, join_on)
     known = read_details(table, entries, lists, choices)
     check_files(join_on, entries.reading)
@@ -153,7 +161,7 @@ def _with_origins(log: Submissions, origins: list[Origin]) -> Submissions:
     problems = reduce(pd.DataFrame.combine_first, [each.problems for each in origins], log.problems)
     students = reduce(pd.DataFrame.combine_first, [each.students for each in origins], log.students)
     attempts = Attempts.together([each.attempts for each in origins], log.histories.users)
-    roster = reduce(pd.Index.union, [each.roster for each in origins], log.roster)
+    roster = log.roster if len(log.roster) else log.roster.append([each.roster for each in origins]).unique()
     return replace(log, problems=problems, students=students, attempts=attempts, roster=roster)
 
 
@@ -185,12 +193,18 @@ def _attempts(entries: Entries, is_solve: np.ndarray, students: pd.Index, clock:
 
 
 def _first_solves(attempts: Attempts, reading: Reading) -> Histories:
-    accepted = np.count_nonzero(attempts.accepted)
-    reading.count(Reason("not-accepted", say("submissions that were not accepted")), len(attempts) - accepted)
+    accepted = int(np.count_nonzero(attempts.accepted))
     if not accepted:
         raise InputError(say("There is no accepted submission in the log. Check its columns and verdicts."))
     histories = attempts.first_solves()
-    reading.count(Reason("solved-again", say("later solves of the same problem")), accepted - len(histories.events))
+    if len(attempts) > len(histories.events):
+        note = say(
+            "Submissions that were not accepted ({failed:,}) and later solves of the same problem ({again:,}) count as "
+            "attempts, and not as solves.",
+            failed=len(attempts) - accepted,
+            again=accepted - len(histories.events),
+        )
+        reading.notes.append(note)
     return histories
 
 

@@ -19,11 +19,8 @@ def test_each_export_gives_the_expected_solves(path):
 def test_every_row_is_used_or_counted():
     read = judge.read_submissions(FILES / "submissions" / "hustoj.csv")
     assert read.reading.system == "HUSTOJ"
-    assert read.reading.set_aside == {
-        "test runs": 1,
-        "submissions that were not accepted": 3,
-        "later solves of the same problem": 1,
-    }
+    assert read.reading.set_aside == {"test runs": 1}
+    assert (~read.attempts.accepted).sum() == 3
     assert len(read.frame) + 5 == read.reading.rows
 
 
@@ -91,7 +88,7 @@ def test_files_that_are_easy_to_misread(name, headline, asked):
     read, questions = answered(fault(f"logs/{name}"))
     reading = read.reading
     assert (reading.headline, questions) == (headline, asked)
-    assert len(read.frame) + sum(reading.unused.values()) == reading.rows
+    assert len(read.attempts) + sum(reading.unused.values()) == reading.rows
     ours = {each.question.option: each for each in reading.decisions if each.question.file is None}
     assert ours["accepted"].summary
     assert set(ours["accepted"].value) <= set(ours["accepted"].question.choices)

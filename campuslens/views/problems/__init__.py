@@ -1,4 +1,4 @@
-"""Which problem next: a judge's log in, recommendations and the paper's rules out."""
+"""Which problem next: a judge's log in, where the class is stuck, lists to send and the paper's rules out."""
 
 from campuslens.views import Card, Sample
 from engine.wording import say
@@ -10,7 +10,9 @@ CARD = Card(
     icon=":material/code:",
     reads="log",
     question=say("Which problem next?"),
-    answer=say("For teachers who run an online judge. Every student gets three problems, each with its reason."),
+    answer=say("For teachers who run an online judge. See where the class is stuck, and send each student a list."),
     needs=say("You need the judge's log: who submitted which problem, when, and with what verdict."),
-    samples=[Sample({"submissions": say("Sample submissions")})],
+    samples=[
+        Sample({"submissions": say("Sample submissions"), "problems": say("Its problems"), "roster": say("Its roster")})
+    ],
 )

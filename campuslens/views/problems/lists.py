@@ -1,57 +1,97 @@
-"""The tabs about the default recommendations."""
-
-import re
+"""The tab about the lists that a teacher sends."""
 
 import pandas as pd
 
-from campuslens.canvas import Canvas, Column, Columns
+from campuslens.canvas import Canvas, Column, Intake, Slot
 from campuslens.figures import charts
-from engine.judge import ProblemStudy, Submissions
-from engine.wording import say
+from campuslens.views.problems.columns import ADVICE, STUDENT
+from engine.judge import ProblemStudy
+from engine.judge.catalogue import labels, problem_ids
+from engine.judge.challenge import CHALLENGES
+from engine.judge.topics import topics_of
+from engine.ranking.metrics import DEFAULT, POPULAR
+from engine.wording import say, say_count, together
 
-_PROBLEM: Columns = {"problem": say("Problem"), "title": say("Title")}
-_ADVICE: Columns = {**_PROBLEM, "reason": Column(say("Why"), wide=True), "rating": say("Rating"), "tags": say("Tags")}
-
-
-def _labelled(table: pd.DataFrame, log: Submissions) -> pd.DataFrame:
-    """With what further files say of each problem and student."""
-    table = table.join(log.problems, on="problem")
-    return table.join(log.students, on="user") if "user" in table else table
-
-
-def for_the_class(study: ProblemStudy, out: Canvas) -> None:
-    lists = _labelled(study.recommendations(), study.submissions())
-    counts = lists["problem"].value_counts().head(10)
-    titles = _labelled(counts.reset_index(), study.submissions())
-    labels = (titles["problem"] + " " + titles["title"].fillna("")) if "title" in titles else counts.index
-    out.heading(say("Where the class goes next"))
-    out.chart(charts.bars(labels, counts, say("Students to whom it is recommended")), "most recommended")
-    if out.named:
-        out.heading(say("Every student's problems"))
-        student = {"user": say("Student"), "name": say("Name"), "class": say("Class"), "rank": say("Rank")}
-        out.table(lists, {**student, **_ADVICE}, whole=True)
-    out.table_download(say("All recommendations"), "recommendations", lambda: lists)
+_SENT = Intake(
+    "sent",
+    "sent_before",
+    Slot(
+        say("Earlier lists, or a file of problems"),
+        say("Give back lists that you downloaded here, and nobody gets the same problem twice."),
+    ),
+)
 
 
-def for_a_student(study: ProblemStudy, out: Canvas) -> None:
-    if out.printed:
+def show(study: ProblemStudy, out: Canvas) -> None:
+    study = _choices(study, out)
+    lists, students = study.recommendations(), len(study.members())
+    out.write(together([_served(lists, students, study.spec.list_length), study.wishes().note]))
+    if lists.empty:
         return
-    log, lists = study.submissions(), study.recommendations()
-    solves, names = log.histories, log.students.get("name", pd.Series()).dropna().to_dict()
-    students = {user: f"{user} {names[user]}" if user in names else user for user in solves.users.tolist()}
-    student = out.select(say("Student"), "student", students, width=300, help=say("Type to search."))
-    own = solves.of(solves.users.get_loc(student))
-    history = pd.DataFrame({"problem": solves.items[solves.events[own]], "time": solves.times[own]})
-    past, future = out.columns(2, 3)
-    with past:
-        out.heading(say("Latest of {count:,} solves", count=len(history)))
-        out.table(_labelled(history.iloc[::-1].head(8), log), {**_PROBLEM, "time": say("Time")})
-    with future:
-        out.heading(say("Try next"))
-        out.table(_labelled(lists[lists["user"] == student], log), _ADVICE)
-        out.heading(say("Somebody new"))
-        example = ", ".join(history["problem"].head(3))
-        typed = out.typed(say("The problems that they have solved, in order"), "solved", placeholder=example)
-        if entries := [entry.strip() for entry in re.split(r"[,;，；、]", typed) if entry.strip()]:
-            solved = [part for entry in entries for part in ([entry] if entry in solves.items else entry.split())]
-            out.table(_labelled(study.recommender().for_newcomer(solved), log), _ADVICE)
+    with out.part():
+        _to_send(study, out)
+    if out.named:
+        out.heading(say("Why these problems"))
+        out.table(lists, {**STUDENT, "rank": say("Rank"), **ADVICE})
+    out.table_download(say("A row for each problem"), "recommendations", lambda: lists)
+    counts = lists["problem"].value_counts().head(10)
+    out.heading(say("Where the class goes next"))
+    names = labels(study.catalogue(), counts.index).values()
+    out.chart(charts.bars(names, counts, say("Students to whom it is recommended")), "most recommended")
+    with out.part():
+        out.write(_evidence(study.real_use()))
+
+
+def _choices(study: ProblemStudy, out: Canvas) -> ProblemStudy:
+    """Gives the study with any earlier lists. A choice that the files no longer offer stays, to be undone."""
+    log, spec = study.submissions(), study.spec
+    with out.row():
+        out.setting("list_length", width=140)
+        out.setting("challenge", labels=CHALLENGES, kind="switch")
+        if topics := sorted({*topics_of(log.problems), *spec.topics}):
+            out.setting("topics", labels={each: each for each in topics}, placeholder=say("Any topic"))
+    with out.fold(say("Problems to leave out"), "leave out"):
+        problems = labels(log.problems, [*problem_ids(log).tolist(), *spec.leave_out])
+        out.setting("leave_out", labels=problems, placeholder=say("Type an id or a title"))
+        out.setting("leave_out_typed")
+        return out.files(_SENT, study) or study
+
+
+def _served(lists: pd.DataFrame, students: int, length: int) -> str:
+    full = int((lists["user"].value_counts() == length).sum())
+    if full == students:
+        return say_count(
+            "{count} student has next problems to try.", "Each of {count:,} students has next problems to try.", full
+        )
+    return say(
+        "Full lists: {full:,} of {students:,}. For the other students, too few unsolved problems fit these choices.",
+        full=full,
+        students=students,
+    )
+
+
+def _to_send(study: ProblemStudy, out: Canvas) -> None:
+    out.setting("message")
+    messages = study.messages()
+    out.table_download(say("A row for each student"), "lists-to-send", lambda: messages)
+    if not out.printed:
+        out.table(messages.dropna(axis="columns", how="all"), {**STUDENT, "message": Column(say("Message"), wide=True)})
+
+
+def _evidence(scores: pd.DataFrame | None) -> str:
+    if scores is None:
+        return say("The log is too short to test the lists on earlier dates. Treat them as rough hints.")
+    default, popular = (scores.set_index("id").loc[method.id] for method in (DEFAULT, POPULAR))
+    test = say(
+        "Tried at earlier dates in this log, {default:.1%} of the suggestions were among the student's next three "
+        "solves, against {popular:.1%} for simply suggesting the most popular problems.",
+        default=default["precision"],
+        popular=popular["precision"],
+    )
+    tested = say_count(
+        "That counts usual lists, for the {count} student who solved problems both before and after such a date.",
+        "That counts usual lists, for the {count:,} students who solved problems both before and after such a date.",
+        int(default["users"]),
+    )
+    is_clear = default["precision_low"] > popular["precision"]
+    return together([test, tested, None if is_clear else say("On this log the suggestions are not clearly better.")])

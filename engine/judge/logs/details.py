@@ -9,10 +9,10 @@ import pandas as pd
 
 from engine.errors import InputError, Question
 from engine.judge.logs.entries import Entries
-from engine.tables import Reading, Reason, Table
+from engine.tables import Decision, Reading, Reason, Table
 from engine.tables.columns import id_text, is_numeric, numbers
-from engine.tables.headers import candidates
-from engine.tables.joins import Join, JoinOn, find_join, join
+from engine.tables.headers import candidates, find_column
+from engine.tables.joins import Join, JoinOn, NoMatch, find_join, join, key_question
 from engine.tables.roles import recognise
 from engine.tables.systems import system_of
 from engine.tables.words import pattern, plain, vocabulary, words
@@ -21,8 +21,8 @@ from engine.wording import quoted, say, say_count
 LISTS = {"problems": say("A list of problems"), "students": say("A roster of students")}
 _ROLES = {"problems": "problem", "students": "user"}
 _FACTS = {
-    "problems": {"title": say("Title"), "tags": say("Tags"), "rating": say("Rating")},
-    "students": {"name": say("Name"), "surname": say("Surname"), "class": say("Class")},
+    "problems": {"title": say("Title"), "tags": say("Tags"), "rating": say("Rating"), "link": say("Link")},
+    "students": {"name": say("Name"), "surname": say("Surname"), "class": say("Class"), "email": say("Email")},
 }
 
 
@@ -59,14 +59,14 @@ def read_details(table: Table, entries: Entries, lists: list[Table], choices: Ch
     for each in lists:
         kind = _kind_of(each, sides, choices, entries.reading)
         listed = _with_whole_ids(each, table) if kind == "problems" else each
-        joined = join(sides[kind].table, listed, choices.join_on, among=sides[kind].keys)
+        joined = _joined(sides[kind], listed, kind, choices.join_on)
         joined.record(entries.reading)
         _report(joined, kind, sides[kind], entries.reading)
         columns = _columns(listed, kind, joined, choices, entries.reading)
         facts = _listed_facts(joined, sides[kind], columns)
         frames[kind] = facts.combine_first(frames[kind])
         if kind == "students":
-            roster = roster.union(facts.index)
+            roster = roster.append(facts.index).unique()
     return Details(_finished(frames["problems"], "problems"), _finished(frames["students"], "students"), roster)
 
 
@@ -156,6 +156,20 @@ def _shares_ids(side: _Side, table: Table) -> bool:
         return True
 
 
+def _joined(side: _Side, listed: Table, kind: str, join_on: JoinOn | None) -> Join:
+    """A roster may match nobody, as this year's does in last year's log."""
+    try:
+        return join(side.table, listed, join_on, among=side.keys)
+    except NoMatch:
+        if kind != "students":
+            raise
+    given = (join_on or {}).get(listed.file, {}).get("theirs")
+    key = find_column(listed, given) if given else [*candidates(listed, "user"), *listed.cells][0]
+    decision = Decision(key_question("theirs", side.table, listed), key)
+    nobody, strangers = np.full(len(side.ids), -1), np.flatnonzero(id_text(listed.cells[key]).notna())
+    return Join(side.keys[0], key, nobody, strangers, nobody[:0], listed, (decision,), ())
+
+
 def _with_whole_ids(listed: Table, log: Table) -> Table:
     """Where the judge writes a problem's id in two columns, its list of problems does too."""
     system = system_of(log)
@@ -182,12 +196,13 @@ def _columns(table: Table, kind: str, joined: Join, choices: Choices, reading: R
 
 
 def _listed_facts(joined: Join, side: _Side, columns: Mapping[str, str]) -> pd.DataFrame:
-    """The facts for each of our ids that the list has, and for each of its own that the log lacks."""
+    """The facts for each of our ids that the list has, and for each of its own that the log lacks, in its order."""
     is_listed, cells = joined.rows >= 0, joined.table.cells
     ids = side.ids[is_listed].append(pd.Index(id_text(cells[joined.theirs]).iloc[joined.strangers]))
     rows = np.concatenate([joined.rows[is_listed], joined.strangers])
     facts = pd.DataFrame({fact: id_text(cells[header]).array[rows] for fact, header in columns.items()}, index=ids)
-    return facts[~ids.duplicated()]
+    facts = facts.iloc[np.argsort(rows, kind="stable")]
+    return facts[~facts.index.duplicated()]
 
 
 def _report(joined: Join, kind: str, side: _Side, reading: Reading) -> None:
@@ -211,6 +226,7 @@ def _finished(frame: pd.DataFrame, kind: str) -> pd.DataFrame:
     if kind == "students":
         surnames = frame.pop("surname")
         frame["name"] = (frame["name"] + " " + surnames).fillna(frame["name"]).fillna(surnames)
-    elif is_numeric(frame["rating"]):
-        frame["rating"] = numbers(frame["rating"])
+    else:
+        frame["rating"] = numbers(frame["rating"]) if is_numeric(frame["rating"], share=0.5) else frame["rating"]
+        frame["link"] = frame["link"].where(frame["link"].str.fullmatch(pattern("link").pattern))
     return frame.dropna(axis="columns", how="all").sort_index().rename_axis(_ROLES[kind])

@@ -80,6 +80,20 @@ def solved(
     return verdicts.isin(chosen)
 
 
+def failures(entries: Entries, system: Mapping[str, Any], is_partial: np.ndarray) -> pd.Categorical | None:
+    """The verdicts as a teacher is told them: a known judge's codes in words, and a partial score as such."""
+    if entries.verdicts is None:
+        return None
+    known = system.get("failures", {})
+    if known and plain(entries.reading.columns["verdict"]) != plain(system["columns"]["verdict"]):
+        known = {}
+    written = [known.get(_key(each), each) for each in entries.verdicts.categories]
+    codes, names = pd.factorize(pd.Index([say("Partial score"), *written], dtype="str"))
+    codes = np.append(codes[1:], -1).astype(np.min_scalar_type(-len(names)))[entries.verdicts.codes]
+    codes[is_partial] = 0
+    return pd.Categorical.from_codes(codes, names)
+
+
 def _evident(entries: Entries, known: Mapping[str, bool | None], counts: pd.Series, question: Question) -> list[str]:
     """The verdicts that are known to mean solved. It asks if a frequent one may mean that too."""
     chosen = [each for each in counts.index if known.get(each)]

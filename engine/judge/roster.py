@@ -1,0 +1,45 @@
+"""Whom a view or a list is for."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from engine.errors import InputError
+from engine.judge.names import Names, as_texts
+from engine.judge.submissions import Submissions
+from engine.tables import Sources, Table
+from engine.wording import quoted, say
+
+Users: TypeAlias = Sources | Iterable[str | int]
+"""Ids, or a roster as a table or file."""
+
+
+def members(log: Submissions, class_name: str = "", whole_log: bool = False) -> pd.Index:
+    """Those on the roster, in its order; everybody if there is none, or for the `whole_log`. Or one class of them."""
+    students = log.histories.users if whole_log or log.roster.empty else log.roster
+    if not class_name:
+        return students
+    classes = log.students.reindex(students, columns=["class"])["class"]
+    if not (classes == class_name).any():
+        message = say("No student is in the class {name}. Choose another.", name=quoted([class_name]))
+        raise InputError(message, culprit=("class_name",))
+    return students[classes == class_name]
+
+
+def are_files(given: Any) -> bool:
+    """Whether these are tables or files, and not ids. Text that stands alone is a path."""
+    if isinstance(given, list | tuple):
+        return bool(given) and all(Path(each).is_file() if isinstance(each, str) else are_files(each) for each in given)
+    return isinstance(given, str | os.PathLike | pd.DataFrame | Table) or hasattr(given, "read")
+
+
+def students_called(typed: Iterable[object], log: Submissions) -> pd.Index:
+    """Each as the log writes it. An id that the log lacks stands for somebody new."""
+    names = Names(log.histories.users)
+    students = pd.Index([names.id_or_itself(name) for name in as_texts(typed)], dtype="str").unique()
+    if students.empty:
+        raise InputError(say("users names nobody. Give at least one id, or leave it out."), culprit=("users",))
+    return students
