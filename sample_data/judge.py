@@ -1,5 +1,7 @@
 """A simulated course on an online judge."""
 
+from itertools import count, product
+
 import numpy as np
 import pandas as pd
 from numpy.random import Generator, default_rng
@@ -8,40 +10,8 @@ from sample_data import TERM_START
 
 TRACKS = ("arrays", "strings", "sorting", "search", "greedy", "dp", "graphs", "trees", "maths", "geometry")
 FAILURES = ("Wrong Answer", "Time Limit Exceeded", "Runtime Error", "Compile Error")
-QUALITIES = [
-    "Balanced",
-    "Broken",
-    "Circular",
-    "Coloured",
-    "Crowded",
-    "Distant",
-    "Endless",
-    "Folded",
-    "Hidden",
-    "Lost",
-    "Lucky",
-    "Mirrored",
-    "Nested",
-    "Odd",
-    "Twin",
-]
-THINGS = [
-    "bridges",
-    "cards",
-    "coins",
-    "dominoes",
-    "fences",
-    "gardens",
-    "islands",
-    "ladders",
-    "lamps",
-    "mazes",
-    "queues",
-    "robots",
-    "tickets",
-    "tiles",
-    "towers",
-]
+QUALITIES = "Balanced Broken Circular Crowded Distant Endless Folded Hidden Lost Lucky Mirrored Nested Odd Twin"
+THINGS = "bridges cards coins dominoes fences gardens islands ladders lamps mazes queues robots tiles towers"
 
 
 def submissions(rng: Generator) -> pd.DataFrame:
@@ -77,13 +47,18 @@ def submissions(rng: Generator) -> pd.DataFrame:
 
 
 def problems(log: pd.DataFrame, rng: Generator) -> pd.DataFrame:
-    """Made-up titles. A practice problem is on its track's topic, and homework on that of its week."""
-    rows = []
-    for problem in sorted(log["problem"].unique()):
-        track = problem.partition("-")[0]
-        topic = track if track in TRACKS else TRACKS[(int(track[2:]) - 1) % len(TRACKS)]
-        rows.append((problem, f"{rng.choice(QUALITIES)} {rng.choice(THINGS)}", topic))
-    return pd.DataFrame(rows, columns=["problem", "title", "tags"])
+    """Made-up titles, of which the most tried problems get the first part."""
+    names = [" ".join(words) for words in product(QUALITIES.split(), THINGS.split())]
+    titles = (f"{name} {part}".removesuffix(" 1") for part in count(1) for name in rng.permutation(names))
+    ids = log["problem"].value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    rows = [(problem, title, _topic(problem)) for problem, title in zip(ids, titles, strict=False)]
+    return pd.DataFrame(sorted(rows), columns=["problem", "title", "tags"])
+
+
+def _topic(problem: str) -> str:
+    """That of its track, or of its week of homework."""
+    track = problem.partition("-")[0]
+    return track if track in TRACKS else TRACKS[(int(track.removeprefix("hw")) - 1) % len(TRACKS)]
 
 
 def roster() -> pd.DataFrame:

@@ -17,7 +17,7 @@ _STATES = {
     TRIED: (say("Tried, not solved"), ORANGE),
     UNTOUCHED: (say("Untouched"), translucent(GREY, 0.15)),
 }
-_MOST_LABELS = 60
+_FEW = 60
 
 
 def _short(label: str, width: int) -> str:
@@ -52,32 +52,27 @@ def days(classroom: Classroom) -> go.Figure:
 
 
 def grid(picture: Picture, problems: Mapping[str, str], students: Mapping[str, str] | None) -> go.Figure:
-    """Without `students`, rows are only numbered."""
+    """Without `students`, rows are only numbered. An axis has as many labels as fit, and more once it is zoomed."""
     rows, columns = picture.cells.shape
-    across = _distinct([plotly_text(problems[each]) for each in picture.problems])
-    down = _distinct([plotly_text(students[each]) for each in picture.students]) if students else [*range(1, rows + 1)]
+    across = _distinct([_short(problems[each], 28) for each in picture.problems])
+    down = _distinct([_short(students[each], 28) for each in picture.students]) if students else [*range(1, rows + 1)]
     scale = [((state + edge) / len(_STATES), _STATES[state][1]) for state in sorted(_STATES) for edge in (0, 1)]
-    cells = go.Heatmap(z=picture.cells, x=across, y=down, zmin=0, zmax=2, colorscale=scale, showscale=False)
-    cells.update(hovertemplate="%{y}<br>%{x}<extra></extra>")
-    if max(rows, columns) <= _MOST_LABELS:
-        cells.update(xgap=1, ygap=1)
+    cells = go.Heatmap(z=picture.cells, x=across, y=down, zmin=UNTOUCHED, zmax=SOLVED, colorscale=scale)
+    cells.update(showscale=False, hovertemplate="%{y}<br>%{x}<extra></extra>")
+    cells.update(xgap=int(columns <= _FEW), ygap=int(rows <= _FEW))
     key = [
         go.Scatter(
-            x=[None], y=[None], mode="markers", name=name, marker={"symbol": "square", "size": 12, "color": colour}
+            x=[None], y=[None], mode="markers", name=name, marker={"symbol": "square", "color": colour, "size": 12}
         )
         for name, colour in _STATES.values()
     ]
-    drawn = figure(cells, *key, height=240 + (18 * rows if rows <= _MOST_LABELS else 520))
+    drawn = figure(cells, *key, height=260 + (18 * rows if rows <= _FEW else 520))
     axis = {"type": "category", "showgrid": False, "zeroline": False, "tickfont_size": 11}
-    drawn.update_xaxes(**axis, title=say("Problems, from most solved to least"), showticklabels=columns <= _MOST_LABELS)
-    if columns <= _MOST_LABELS:
-        drawn.update_xaxes(
-            tickvals=across, ticktext=[_short(problems[each], 26) for each in picture.problems], tickangle=-60
-        )
-    drawn.update_yaxes(**axis, title=say("Students, from most solves to fewest"), range=[rows - 0.5, -0.5])
-    return drawn.update_yaxes(
-        showticklabels=bool(students) and rows <= _MOST_LABELS, dtick=1 if rows <= _MOST_LABELS else None
+    drawn.update_xaxes(**axis, title=say("Problems, from most solved to least"), tickangle=-60, nticks=45)
+    drawn.update_yaxes(
+        **axis, title=say("Students, from most solves to fewest"), nticks=_FEW + 1 if rows <= _FEW else 25
     )
+    return drawn.update_xaxes(range=[-0.5, columns - 0.5]).update_yaxes(range=[rows - 0.5, -0.5])
 
 
 def _distinct(labels: Sequence[str]) -> list[str]:

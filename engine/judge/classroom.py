@@ -91,7 +91,7 @@ class Classroom:
 
     @property
     def stuck(self) -> pd.DataFrame:
-        """A row for each student who is stuck, with the problem that they have failed most often."""
+        """A row for each, with their worst problem. One sitting may be an exam, so those who came back are first."""
         rows = self.unfinished[self.unfinished["is_stuck"]]
         return rows.assign(problems=rows.groupby("user")["problem"].transform("size")).drop_duplicates("user")
 
@@ -112,11 +112,13 @@ def _unfinished(standing: Standing) -> pd.DataFrame:
     attempts, clock = standing.attempts, standing.attempts.clock
     pairs = attempts.pairs[~attempts.pairs["solved"]]
     last = attempts.take(pairs["last"].to_numpy())
-    days = clock.days(last.times) if clock.has_days else np.full(len(last), np.nan)
+    ends = pairs[["first", "last"]].to_numpy().T
+    first_days, days = clock.days(attempts.times[ends]) if clock.has_days else np.full(ends.shape, np.nan)
     named = {"user": last.users, "problem": last.problems, "verdict": last.verdicts}
     table = pd.DataFrame(named).astype("str")
-    table = table.assign(attempts=pairs["attempts"].to_numpy(), day=days, last_tried=clock.shown(days))
-    return table.sort_values("attempts", ascending=False, kind="stable", ignore_index=True)
+    table = table.assign(attempts=pairs["attempts"].to_numpy(), day=days, came_back=first_days < days)
+    table = table.assign(first_tried=clock.shown(first_days), last_tried=clock.shown(days))
+    return table.sort_values(["came_back", "attempts"], ascending=False, kind="stable", ignore_index=True)
 
 
 def _with_states(standing: Standing, stuck: pd.Series, since: float) -> pd.DataFrame:

@@ -29,46 +29,49 @@ def _nobody(classroom: Classroom) -> str:
 
 
 def _obstacles(classroom: Classroom) -> str:
-    log, students = classroom.standing.log, len(classroom.students)
-    top = classroom.obstacles.query("unfinished >= @_FEWEST_HELD_UP").head(_NAMED)
+    log, top = classroom.standing.log, classroom.obstacles.head(_NAMED)
     if not log.attempts.has_failures:
-        return say_count(
-            "{count} student has solved {problems:,} of the problems.",
-            "Between them, {count:,} students have solved {problems:,} of the problems.",
-            int((classroom.students["solved"] > 0).sum()),
-            problems=len(classroom.problems),
+        most = classroom.problems.nlargest(1, "solved")
+        return say(
+            "The most solved problem is {problem}, by {solved:,} of {students:,}.",
+            problem=together(labels(log.problems, most["problem"]).values()),
+            solved=most["solved"].iloc[0],
+            students=len(classroom.students),
         )
+    top = top[top["unfinished"] >= _FEWEST_HELD_UP]
     if top.empty:
         return say("No problem holds the class up: none has two students who tried it and have not solved it.")
-    names = labels(log.problems, top["problem"]).values()
-    listed = [
-        say("{problem} ({count:,})", problem=name, count=count)
-        for name, count in zip(names, top["unfinished"], strict=True)
-    ]
-    return say(
-        "Of {students:,} students, the most have tried and not solved {problems}.",
-        students=students,
-        problems=together(listed, ", "),
+    first, *rest = zip(labels(log.problems, top["problem"]).values(), top["unfinished"], strict=True)
+    worst = say(
+        "{problem} holds most students up: {count:,} have tried it and not solved it.", problem=first[0], count=first[1]
     )
+    others = together((say("{problem} ({count:,})", problem=name, count=count) for name, count in rest), ", ")
+    following = say_count("Next comes {problems}.", "Next come {problems}.", len(rest), problems=others)
+    return together([worst, following if rest else None])
 
 
 def _stuck(classroom: Classroom) -> str | None:
     attempts, since = classroom.standing.log.attempts, classroom.lately.since
     if not (attempts.has_failures and attempts.has_repeats):
         return None
-    facts = {"count": len(classroom.in_state("stuck")), "times": classroom.stuck_attempts}
+    stuck = classroom.stuck
+    facts = {"count": len(stuck), "all": len(classroom.students), "times": classroom.stuck_attempts}
     if since is None:
-        return say_count(
-            "{count} is stuck: {times} or more failures on an unsolved problem.",
-            "{count:,} are stuck: {times} or more failures on an unsolved problem.",
+        told = say_count(
+            "{count} of {all:,} is stuck: {times} or more failures on an unsolved problem.",
+            "{count:,} of {all:,} are stuck: {times} or more failures on an unsolved problem.",
             **facts,
         )
-    return say_count(
-        "{count} is stuck: {times} or more failures on an unsolved problem, the latest on {day} or after.",
-        "{count:,} are stuck: {times} or more failures on an unsolved problem, the latest on {day} or after.",
-        day=attempts.clock.in_words(since),
-        **facts,
-    )
+    else:
+        told = say_count(
+            "{count} of {all:,} is stuck: {times} or more failures on an unsolved problem, the last after {day}.",
+            "{count:,} of {all:,} are stuck: {times} or more failures on an unsolved problem, the last after {day}.",
+            day=attempts.clock.in_words(since - 1),
+            **facts,
+        )
+    returned = int(stuck["came_back"].sum())
+    came_back = say("{count:,} of them tried it on more than one day.", count=returned)
+    return together([told, came_back if 0 < returned < len(stuck) else None])
 
 
 def _quiet(classroom: Classroom) -> str | None:

@@ -72,7 +72,7 @@ class ProblemSpec(Spec):
     quiet_days: int = setting(
         14, say("Days that mean quiet"), say("Days without a submission. Breaks are not counted."), low=1, high=3_650
     )
-    picture_problems: int = setting(50, say("Problems drawn"), say("The most tried come first."), low=1, high=1_000)
+    picture_problems: int = setting(150, say("Problems drawn"), say("The most tried come first."), low=1, high=1_000)
 
     list_length: int = LIST_LENGTH.field()
     challenge: str = replace(CHALLENGE, of_files=True).field()

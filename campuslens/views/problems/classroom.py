@@ -12,7 +12,7 @@ from engine.judge.picture import SOLVED
 from engine.wording import say, say_count, together
 
 _BARS = 10
-_PICTURE_SIZES = (50, 200, 1_000)
+_PICTURE_SIZES = (50, 150, 400, 1_000)
 _SOLVED: Columns = {"solved": say("Solved")}
 _PROBLEMS: Columns = {
     "unfinished": say("Not solved"),
@@ -120,7 +120,7 @@ def _to_talk_to(study: ProblemStudy, out: Canvas) -> None:
         more = {"problems": say("Problems stuck on"), "link": ABOUT_PROBLEM["link"]}
         out.table(rows, {**STUDENT, **PROBLEM, **UNFINISHED, **more})
         out.table_download(
-            say("Who is stuck"), "stuck", lambda: rows.drop(columns=["day", "is_stuck"], errors="ignore")
+            say("Who is stuck"), "stuck", lambda: rows.drop(columns=["day", "came_back", "is_stuck"], errors="ignore")
         )
     if len(quiet := room.in_state("quiet").sort_values("days_since_seen", kind="stable")):
         out.heading(say("Gone quiet: {count:,}", count=len(quiet)))

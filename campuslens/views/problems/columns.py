@@ -6,7 +6,12 @@ from engine.wording import say
 STUDENT: Columns = {"user": say("Student"), "name": say("Name"), "class": say("Class")}
 PROBLEM: Columns = {"problem": say("Problem"), "title": say("Title")}
 ABOUT_PROBLEM: Columns = {"rating": say("Rating"), "tags": say("Tags"), "link": Column(say("Link"), as_link=True)}
-UNFINISHED: Columns = {"attempts": say("Failures"), "verdict": say("Last verdict"), "last_tried": say("Last tried")}
+UNFINISHED: Columns = {
+    "attempts": say("Failures"),
+    "verdict": say("Last verdict"),
+    "first_tried": say("First tried"),
+    "last_tried": say("Last tried"),
+}
 ADVICE: Columns = {
     **PROBLEM,
     "chance": Column(say("Chance"), ".0%"),

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from campuslens.canvas import Canvas, Column, Intake, Slot
+from campuslens.canvas import Canvas, Intake, Slot
 from campuslens.figures import charts
 from campuslens.views.problems.columns import ADVICE, STUDENT
 from engine.judge import ProblemStudy
@@ -75,7 +75,7 @@ def _to_send(study: ProblemStudy, out: Canvas) -> None:
     messages = study.messages()
     out.table_download(say("A row for each student"), "lists-to-send", lambda: messages)
     if not out.printed:
-        out.table(messages.dropna(axis="columns", how="all"), {**STUDENT, "message": Column(say("Message"), wide=True)})
+        out.table(messages, {"user": STUDENT["user"], "message": say("Message")})
 
 
 def _evidence(scores: pd.DataFrame | None) -> str:
