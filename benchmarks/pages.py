@@ -37,7 +37,8 @@ _PAGES = {
         judge.ProblemSpec(),
         lambda size: synthetic.submissions(395 * size, 2_317, 65_000 * size),
         {
-            UPLOAD: ("recommendations", "real_use"),
+            UPLOAD: ("classroom", "catalogue"),
+            "Lists to send": ("messages", "real_use"),
             "F1 heatmap": ("evaluation", "baseline"),
             "Rules": ("rules", "rule_recommendations"),
             "Compare methods": ("compared_by_date", "compared_on_last_three"),

@@ -7,6 +7,7 @@ import json
 import pandas as pd
 import pytest
 
+from campuslens.canvas import Canvas
 from campuslens.report.paper import Paper
 from campuslens.site import sample_bytes, sample_name
 from engine import __version__
@@ -41,9 +42,15 @@ def prepared(name):
     return page
 
 
+class OpenParts(Paper):
+    """Of a tab's parts, only the one that the page shows."""
+
+    subtabs = Canvas.subtabs
+
+
 def said(page, study, tab):
     """Everything that the answer and a tab hold, but for the time that runs took."""
-    paper = Paper(page.view, page.desk, named=True)
+    paper = OpenParts(page.view, page.desk, named=True)
     page.view.answer(study, paper)
     tab.draw(study, paper)
     untimed = lambda rows: [column for column in zip(*rows, strict=True) if "seconds" not in column[0].lower()]  # noqa: E731
@@ -97,7 +104,7 @@ def test_the_papers_method_has_one_score():
     assert f"last 3 solves is {score:.3f}," in summary
     assert study.periods().set_index("period")["f1"]["5"] == score
     leading = study.compared_by_date().set_index("id")["precision"]["default"]
-    assert f"in this log, {leading:.1%} of the suggestions" in summary
+    assert f"in this log, {leading:.1%} of the suggestions" in page.open_tab("recommendations").text
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -41,7 +41,7 @@ def test_every_awkward_file_gets_an_answer_a_question_or_a_sentence(name, folder
 @pytest.mark.parametrize(
     ("name", "path", "answer"),
     [
-        ("problems", "submissions/hustoj.csv", "Each of 3"),
+        ("problems", "submissions/hustoj.csv", "No problem holds"),
         ("exams", "grades/canvas.csv", "2 of 5"),
         ("readers", "loans/huiwen.txt", "No groups"),
     ],
@@ -111,7 +111,7 @@ def test_a_question_stays_until_it_is_fully_answered():
     assert page.press("Continue").finding is None
     assert page.control("selectbox", "How dates are").value == "day-first"
     page.control("multiselect", "Verdicts").set_value(["7", "8"])
-    assert page.press("Continue").finding.startswith("Each of 2")
+    assert page.press("Continue").finding.startswith("No problem holds")
     assert page.study.submissions().frame["user"].tolist() == ["b", "a"]
 
 
