@@ -11,6 +11,7 @@ from campuslens.figures.style import GREY, PALETTE
 
 MOST_DOTS = 5_000
 COLOURS = tuple(colour for colour in PALETTE if colour != GREY)
+INK = "#1C2128"
 _DOTS_A_GROUP = 15
 _MARGIN = 0.03
 _TOUCHING = 8

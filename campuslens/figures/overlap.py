@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from campuslens.figures.atlas import INK
 from campuslens.figures.charts import translucent
 from campuslens.figures.style import GREY, figure, plotly_text
 from engine.wording import say
@@ -25,11 +26,12 @@ def parts_of_wholes(cells: pd.DataFrame, known: pd.Series, colours: Mapping[str,
         x=cells["share"],
         y=known.index.get_indexer(cells["whole"]),
         base=cells.groupby("whole")["share"].cumsum() - cells["share"],
-        marker={"color": [translucent(colours.get(part, GREY), 0.55) for part in cells["part"]]},
+        marker={"color": [_tint(colours.get(part, GREY)) for part in cells["part"]]},
         text=names,
         textposition="inside",
         insidetextanchor="start",
         textangle=0,
+        textfont_color=INK,
         hovertext=[f"<b>{name}</b><br>{size}" for name, size in zip(names, sizes, strict=True)],
         hoverinfo="text",
         customdata=[["group", community] for community in cells["community"].tolist()],
@@ -45,3 +47,8 @@ def parts_of_wholes(cells: pd.DataFrame, known: pd.Series, colours: Mapping[str,
     labels = [plotly_text(whole, 26) for whole in known.index]
     drawn.update_yaxes(tickvals=rows, ticktext=labels, range=[len(rows) - 0.5, -0.5], showgrid=False, fixedrange=True)
     return drawn.update_layout(barmode="overlay", uniformtext={"mode": "hide", "minsize": 11}, yaxis_zeroline=False)
+
+
+def _tint(colour: str) -> str:
+    """Pale enough to write on in dark ink, in either theme."""
+    return "#" + bytes((3 * channel + 2 * 255) // 5 for channel in bytes.fromhex(colour[1:])).hex()

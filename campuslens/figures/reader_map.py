@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from campuslens.figures.animation import player
-from campuslens.figures.atlas import COLOURS, Atlas
+from campuslens.figures.atlas import COLOURS, INK, Atlas
 from campuslens.figures.charts import translucent
 from campuslens.figures.network import BARE_AXIS, colours
 from campuslens.figures.plates import FONT, NARROW, Plates, plates
@@ -16,7 +16,8 @@ from campuslens.figures.style import GREY, RED, figure, plotly_text
 from engine.wording import say, say_count
 
 _SYMBOLS = ("circle", "diamond")
-_INK, _PLATE = "#1C2128", "rgba(255,255,255,0.86)"
+_PLATE = "rgba(255,255,255,0.88)"
+_LETTERING = {"color": INK, "size": FONT, "family": "Source Sans, Arial, sans-serif"}
 _TARGET_SPACING = 7
 _LEGEND_ROW = 22
 
@@ -28,7 +29,7 @@ def reader_map(
 
     A click gives "group" and its number, or "reader" and their id.
     """
-    placed = plates(names, atlas.hearts)
+    placed = plates(names, atlas)
     if departments is None:
         dots = [_dots(atlas, atlas.drawn, colours(atlas.colours[atlas.labels[atlas.drawn]], COLOURS))]
     else:
@@ -38,7 +39,7 @@ def reader_map(
         drawn.add_trace(_reader_targets(atlas, names, readers, departments))
     drawn.add_traces([_group_targets(atlas, placed, group, name) for group, name in enumerate(names)])
     if departments is not None:
-        room = _LEGEND_ROW * (len(dots) // 4 + 2)
+        room = _LEGEND_ROW * (len(dots) // 4 + 1)
         legend = {"y": 0, "yanchor": "top", "itemsizing": "constant", "maxheight": room, "font_size": FONT}
         drawn.update_layout(height=placed.height + room, margin_b=room, legend=legend)
     return drawn
@@ -64,7 +65,7 @@ def forming(atlas: Atlas, names: Sequence[str], rounds: Mapping[int, np.ndarray]
         shades = colours(np.where(lasts, atlas.colours[labels * lasts], labels), COLOURS)
         marker = {"color": shades["color"]}
         frames.append({"name": str(number), "traces": [0], "data": [{"type": "scatter", "marker": marker}]})
-    placed = plates(names, atlas.hearts)
+    placed = plates(names, atlas)
     drawn = _map(atlas, placed, [_dots(atlas, atlas.drawn, shades)], edged=True)
     drawn.frames = frames
     return drawn.update_layout(height=placed.height + 90, margin_t=90, **player(list(rounds)))
@@ -81,9 +82,9 @@ def _map(atlas: Atlas, placed: Plates, dots: Sequence[go.Scatter], edged: bool) 
     axis = {**BARE_AXIS, "range": [0, 1], "automargin": False}
     edges = [COLOURS[colour] if edged else GREY for colour in atlas.colours]
     annotations = [
-        {"x": x, "y": y, "text": "<br>".join(map(plotly_text, lines)), "bordercolor": edge, "borderwidth": 1.5}
-        | {"showarrow": False, "bgcolor": _PLATE, "font": {"color": _INK, "size": FONT}, "borderpad": 1}
-        for (x, y), lines, edge in zip(placed.centres, placed.lines, edges, strict=True)
+        {"x": x, "y": y, "text": text, "bordercolor": edge, "borderwidth": 1.5}
+        | {"showarrow": False, "bgcolor": _PLATE, "font": _LETTERING, "borderpad": 2}
+        for (x, y), text, edge in zip(placed.centres, placed.texts, edges, strict=True)
     ]
     return figure(
         *dots,
@@ -105,9 +106,9 @@ def _line(start: np.ndarray, end: np.ndarray, colour: str, width: float, layer: 
 
 
 def _ties(atlas: Atlas) -> list[dict[str, Any]]:
-    widths = 1 + 8 * atlas.ties["pairs"] / atlas.ties["pairs"].max()
+    widths = 1.5 + 7 * atlas.ties["pairs"] / atlas.ties["pairs"].max()
     return [
-        _line(atlas.hearts[one], atlas.hearts[other], translucent(GREY, 0.35), width, "below")
+        _line(atlas.hearts[one], atlas.hearts[other], translucent(GREY, 0.3), width, "below")
         for one, other, width in zip(atlas.ties["community"], atlas.ties["other"], widths, strict=True)
     ]
 
@@ -122,7 +123,7 @@ def _leaders(atlas: Atlas, placed: Plates, edges: Sequence[str]) -> list[dict[st
 
 def _dots(atlas: Atlas, readers: np.ndarray, look: Mapping[str, Any], name: str | None = None) -> go.Scatter:
     x, y = atlas.places[readers].astype(np.float32).T
-    size = float(np.clip(260 / np.sqrt(len(atlas.drawn)), 4.5, 12))
+    size = float(np.clip(230 / np.sqrt(len(atlas.drawn)), 5, 12))
     marker = {"size": size, "opacity": np.where(atlas.borderline[readers], 0.4, 0.9).astype(np.float32), **look}
     trace = go.Scatter(x=x, y=y, mode="markers", marker=marker, name=name, showlegend=bool(name), hoverinfo="skip")
     return trace.update(marker_line_width=0)

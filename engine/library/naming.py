@@ -23,13 +23,19 @@ def default_names(labels: Sequence[Sequence[str]]) -> list[str]:
     names: list[str] = []
     taken = set()
     for number, own in enumerate(labels, 1):
-        own = [label[0].upper() + label[1:] for label in own]
+        own = [_capitalised(label) for label in own]
         choices = [_fitted(own[0], second) for second in own[1:] or own]
         unused = [parts for parts in choices if frozenset(map(plain, parts)) not in taken]
         parts = (unused or choices or [[say("Group {number}", number=number)]])[0]
         taken.add(frozenset(map(plain, parts)))
         names.append(together(parts, " · "))
     return _distinct(names)
+
+
+def _capitalised(label: str) -> str:
+    """Some catalogues shout. A short word in capitals may be an acronym."""
+    is_shouted = label.isupper() and label.isascii() and label.replace(" ", "").isalpha() and len(label) > 4
+    return label.capitalize() if is_shouted else label[:1].upper() + label[1:]
 
 
 def _fitted(first: str, second: str) -> list[str]:

@@ -1,12 +1,14 @@
 """A map of the readers, on which those who are near in taste are near.
 
 The forces are t-SNE's. Friends pull each other; in place of everybody, a few strangers at a time push.
+Gravity keeps islands near, and last of all crowds spread into the room around them.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import gaussian_filter, map_coordinates
 
 from engine.compiled import compiled
 from engine.library.communities import Communities
@@ -15,8 +17,10 @@ from engine.wording import say
 
 _FEWEST_PASSES, _MOST_PASSES, _PULLS_IN_ALL = 80, 200, 80_000_000
 _STRANGERS = 5
-_PUSH = 8.0
+_PUSH, _GRAVITY = 8.0, 0.02
 _FIRST_WIDTH = 10
+_CELLS, _BORDER = 96, 14
+_SPREAD, _SPREADINGS = 0.05, 12
 
 
 class _Springs(NamedTuple):
@@ -28,16 +32,17 @@ class _Springs(NamedTuple):
 
 
 def reader_map(found: Communities, *, progress: Progress = silent) -> pd.DataFrame:
-    """Each placed reader's `x` and `y`, in the order of `found.labels`. Only nearness means anything."""
+    """Each placed reader's `x` and `y`, in the order of `found.labels`. Both lie from 0 to 1, on one scale."""
     rng = np.random.default_rng(found.settings.seed)
     springs = _springs(found, rng)
     places = _FIRST_WIDTH * _widest_plane(found.placed.tastes)
     passes = int(np.clip(_PULLS_IN_ALL // len(springs.readers), _FEWEST_PASSES, _MOST_PASSES))
     for number in tracked(range(passes), progress, say("Drawing the map")):
         # Pushing starts gently, so that groups can pass through each other to reach their neighbours.
-        push = _PUSH * min(1, 2 * (number + 1) / passes)
-        _settle(places, springs, rng.permutation(len(places)), 1 - number / passes, push)
-    x, y = _widest_plane(places).T
+        rate, push = 1 - number / passes, _PUSH * min(1, 2 * (number + 1) / passes)
+        _settle(places, springs, rng.permutation(len(places)), rate, push)
+        places *= 1 - _GRAVITY * rate
+    x, y = _spread(_widest_plane(places)).T
     return pd.DataFrame({"reader": found.partition.network.nodes, "x": x, "y": y})
 
 
@@ -57,6 +62,23 @@ def _widest_plane(points: np.ndarray) -> np.ndarray:
     centred = np.pad(points.astype(float) - points.mean(axis=0), ((0, 0), (0, 1)))
     plane = centred @ np.linalg.eigh(centred.T @ centred)[1][:, [-1, -2]]
     return np.ascontiguousarray(plane * np.where((plane**3).sum(axis=0) < 0, -1, 1))
+
+
+def _spread(places: np.ndarray) -> np.ndarray:
+    """Let readers flow as a gas would, by `_SPREAD` of the map's width. The flow is smooth, so neighbours stay so."""
+    width = _CELLS - 2 * _BORDER
+    places = _BORDER + width * _to_scale(places)
+    reach = _SPREAD * width / np.sqrt(_SPREADINGS)
+    thin_air = 0.2 * len(places) / width**2
+    for _ in range(_SPREADINGS):
+        crowding = np.histogramdd(places, bins=[np.arange(_CELLS + 1) - 0.5] * 2)[0]
+        slopes = np.gradient(np.log(gaussian_filter(crowding, 1.5 * reach) + thin_air))
+        places -= reach**2 / 2 * np.column_stack([map_coordinates(slope, places.T, order=1) for slope in slopes])
+    return _to_scale(places)
+
+
+def _to_scale(places: np.ndarray) -> np.ndarray:
+    return (places - places.min(axis=0)) / max(np.ptp(places, axis=0).max(), 1e-12)
 
 
 @compiled

@@ -115,8 +115,8 @@ def _map(study: DrawnReaders, out: Canvas) -> None:
     if readers is not None and reader is not None and reader in readers:
         point_out(drawn, atlas, readers.get_indexer([reader])[0], reader)
     out.chart(drawn, "map", clicked=_opened)
-    out.caption(_legend(atlas))
-    out.hint(say("Click a name or a dot to open it. Drag to zoom in, and double-click to zoom out."))
+    use = say("Click a name or a dot to open it. Drag to zoom in, and double-click to zoom out.")
+    out.caption(together([_legend(atlas), None if out.printed else use]))
 
 
 def _opened(point: Any) -> Changes:
