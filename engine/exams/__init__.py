@@ -4,7 +4,22 @@ from engine.exams.analysis import Analysis
 from engine.exams.cohort import Cohort, prepare
 from engine.exams.entry import analyse
 from engine.exams.outlook import Outlook
+from engine.exams.overview.marks import Overview
+from engine.exams.overview.paper import Paper
+from engine.exams.overview.sitting import Scope
 from engine.exams.settings import ExamSettings
 from engine.exams.study import ExamSpec, ExamStudy
 
-__all__ = ["Analysis", "Cohort", "ExamSettings", "ExamSpec", "ExamStudy", "Outlook", "analyse", "prepare"]
+__all__ = [
+    "Analysis",
+    "Cohort",
+    "ExamSettings",
+    "ExamSpec",
+    "ExamStudy",
+    "Outlook",
+    "Overview",
+    "Paper",
+    "Scope",
+    "analyse",
+    "prepare",
+]

@@ -16,6 +16,8 @@ from engine.exams.headline import has_too_few, headline_group
 from engine.exams.modelling import Choice, Trainer, Trial
 from engine.exams.outline import Branch, Outline
 from engine.exams.outlook import Outlook, outlook, predictions
+from engine.exams.overview.marks import Overview
+from engine.exams.overview.paper import Paper
 from engine.exams.phrases import Phrases
 from engine.exams.records import HANDFUL, Records
 from engine.exams.scores import Scores
@@ -89,6 +91,24 @@ class Analysis:
             table[outcome.column] = outcome.scores.to_numpy()
         table["result (analysed)" if "result" in table else "result"] = outcome.results.to_numpy()
         return table
+
+    @cached_property
+    def overview(self) -> Overview:
+        return Overview.of(self.cohort.sitting)
+
+    @property
+    def marks(self) -> pd.DataFrame:
+        """Who sat, the mean, the spread and the pass rate: a row for everybody, then one for each class."""
+        return self.overview.marks
+
+    def paper(self, maxima: Mapping[str, float] | None = None) -> Paper:
+        """The analysis of the questions. `maxima` say what any of them is out of."""
+        return Paper.of(self.cohort.sitting, maxima or {})
+
+    @property
+    def questions(self) -> pd.DataFrame:
+        """Each question's difficulty and discrimination. It is empty if the file has no marks by question."""
+        return self.paper().questions
 
     @cached_property
     def rows(self) -> np.ndarray:

@@ -13,20 +13,20 @@ from engine.exams.gradebook.activity import LogChoices, TermLog
 from engine.exams.gradebook.attempts import one_attempt_each
 from engine.exams.gradebook.marks import FAIL, PASS
 from engine.exams.gradebook.people import people_of
+from engine.exams.gradebook.questions import choose_questions, stated_total, with_total
 from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
 from engine.exams.gradebook.rows import choose_course, headline, in_one_course
 from engine.exams.gradebook.survey import Join
 from engine.exams.gradebook.target import choose_result, with_overrides
 from engine.exams.outcome import Grading, Outcome, outcome_of
+from engine.exams.overview.sitting import Sitting
 from engine.exams.screening import Choices, screen
 from engine.lazy import cached_property
 from engine.tables import Reading, Reason, Sources
 from engine.tables.headers import find_column
 from engine.tables.joins import JoinOn
 from engine.tables.words import plain
-from engine.wording import say, say_count
-
-_FEWEST_RESULTS = 5
+from engine.wording import quoted, say
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,7 @@ class Cohort:
 
     `parts` holds the marks that the result is made of, and those known only late. They explain nothing, but warn.
     `course` is the one whose mark is the result, where the file has a row for each. The user asked for `kept`.
+    `sitting` has the absent too.
     """
 
     values: pd.DataFrame
@@ -47,6 +48,7 @@ class Cohort:
     names: pd.Series | None
     classes: pd.Series | None
     course: str
+    sitting: Sitting
     log: TermLog | None = None
     kept: tuple[str, ...] = ()
 
@@ -120,6 +122,7 @@ def prepare(
     merge: Mapping[str, Mapping[str, str]] | None = None,
     log_day: int | None = None,
     log_reading: Mapping[str, Any] | None = None,
+    questions: Collection[str] | None = None,
 ) -> Cohort:
     """Read the marks, and any surveys and rosters.
 
@@ -128,9 +131,11 @@ def prepare(
     `categories` says whether a column's numbers are codes. `bands` gives cut points, and `merge` renames answers.
     A judge's log counts up to `log_day` days into the term. `log_reading` has the term's "start", and any options of
     `judge.read_submissions`.
+    `questions` names the columns of marks by question, where they are not found as they should be.
     """
     choices = Choices(_listed(keep), _listed(drop), categories or {}, bands or {}, merge or {})
     table, reading = open_gradebook(source, join_on)
+    table = with_total(table, target, reading)
     with blamed_on("target"):
         target = find_column(table, target) if target else None
     roll = call_roll(table, student, target, reading)
@@ -141,18 +146,23 @@ def prepare(
 
     are_codes = {plain(name): is_category for name, is_category in choices.categories.items()}.get(plain(column))
     own = roll.cells.drop(columns=list(roll.outside))
-    outcome = outcome_of(own, column, Grading(pass_mark, lower_is_better, concern, are_codes), reading)
+    grading = Grading(pass_mark, lower_is_better, concern, are_codes, stated_total(roll, column))
+    outcome = outcome_of(own, column, grading, reading)
     kept = _with_results(roll, outcome, reading)
     roll = with_further_files(roll, survey, kept, survey_key, join_on, LogChoices(log_day, log_reading), reading)
+    by_question = choose_questions(roll, outcome, None if questions is None else _listed(questions), reading)
+    sitting = Sitting.of(roll, outcome, by_question)
     students = roll.identity.labels(roll.cells)[kept]
     roll, outcome, people = roll.having(roll.cells[kept]), outcome.of_rows(kept), people_of(students)
 
-    factors, values, parts, reasons = screen(roll, outcome, people, choices, reading)
+    factors, values, parts, reasons = screen(roll, outcome, people, by_question.headers, choices, reading)
     names, classes = roll.names, roll.classes
     reading.headline = headline(people, classes)
     values, parts = values.set_axis(students), parts.set_axis(students)
     log, wanted = roll.log and roll.log.of_rows(kept), tuple(choices.keep)
-    return Cohort(values, factors, outcome, reasons, roll.joins, reading, parts, names, classes, course, log, wanted)
+    return Cohort(
+        values, factors, outcome, reasons, roll.joins, reading, parts, names, classes, course, sitting, log, wanted
+    )
 
 
 def _listed(names: Collection[str]) -> Collection[str]:
@@ -170,12 +180,6 @@ def _rows_that_count(
 def _with_results(roll: Roll, outcome: Outcome, reading: Reading) -> np.ndarray:
     kept = outcome.results.notna().to_numpy()
     reading.count(Reason("no-result", say("students with no mark or result")), np.count_nonzero(~kept))
-    if kept.sum() < _FEWEST_RESULTS:
-        message = say_count(
-            "There are too few rows in {table}: {count} student has a result. Add more students.",
-            "There are too few rows in {table}: {count} students have a result. Add more students.",
-            int(kept.sum()),
-            table=roll.table.name,
-        )
-        raise InputError(message)
+    if not kept.any():
+        raise InputError(say("No student has a result in {column}. Choose another.", column=quoted([outcome.column])))
     return kept

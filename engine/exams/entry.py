@@ -6,11 +6,12 @@ from typing import Any
 from engine.errors import InputError
 from engine.exams.analysis import Analysis
 from engine.exams.cohort import Cohort, prepare
+from engine.exams.records import HANDFUL
 from engine.exams.settings import ExamSettings
 from engine.progress import Progress, silent
 from engine.tables import Sources
 from engine.tables.joins import JoinOn
-from engine.wording import say
+from engine.wording import say, say_count
 
 
 def analyse(
@@ -33,6 +34,7 @@ def analyse(
     merge: Mapping[str, Mapping[str, str]] | None = None,
     log_day: int | None = None,
     log_reading: Mapping[str, Any] | None = None,
+    questions: Collection[str] | None = None,
     method: str = ExamSettings.method,
     confidence: float | None = None,
     min_leaf: float | None = None,
@@ -61,12 +63,24 @@ def analyse(
         "merge": merge,
         "log_day": log_day,
         "log_reading": log_reading,
+        "questions": questions,
     }
     given = {option: value for option, value in reading.items() if value is not None}
     if not isinstance(source, Cohort):
-        return Analysis.of(prepare(source, **given), settings, progress)
+        return Analysis.of(_with_enough(prepare(source, **given)), settings, progress)
     if given:
         option = next(iter(given))
         message = say("{option} cannot change a cohort that is already prepared. Give it to prepare.", option=option)
         raise InputError(message, culprit=(option,))
-    return Analysis.of(source, settings, progress)
+    return Analysis.of(_with_enough(source), settings, progress)
+
+
+def _with_enough(cohort: Cohort) -> Cohort:
+    if len(cohort.results) < HANDFUL:
+        message = say_count(
+            "There are too few rows: {count} student has a result. Add more students.",
+            "There are too few rows: {count} students have a result. Add more students.",
+            len(cohort.results),
+        )
+        raise InputError(message)
+    return cohort

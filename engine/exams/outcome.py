@@ -8,18 +8,24 @@ import pandas as pd
 
 from engine import limits
 from engine.errors import InputError, Question, blamed_on
+from engine.exams.gradebook.headers import says
 from engine.exams.gradebook.marks import FAIL, PASS, are_letters, failing_words, is_flag, marks_in, result_words
 from engine.exams.gradebook.passing import graded
 from engine.exams.gradebook.verdicts import all_pass, is_good, worrying_words
 from engine.tables import Reading
 from engine.tables.columns import places_among
-from engine.wording import quoted, say
+from engine.tables.systems import matches
+from engine.tables.words import words
+from engine.wording import quoted, say, say_count
 
 _A_FEW = 3
 
 
 class Outcome(NamedTuple):
-    """`concerns` are the results that are watched for together. A score is missing where a grade stands for it."""
+    """`concerns` are the results that are watched for together. A score is missing where a grade stands for it.
+
+    `grades` are the file's own words, where they are summed up as pass and fail.
+    """
 
     column: str
     results: pd.Series
@@ -28,19 +34,23 @@ class Outcome(NamedTuple):
     pass_mark: float | None = None
     out_of: float | None = None
     lower_is_better: bool = False
+    grades: pd.Series | None = None
 
     def of_rows(self, kept: np.ndarray) -> "Outcome":
-        scores = None if self.scores is None else self.scores[kept].reset_index(drop=True)
-        return self._replace(results=self.results[kept].reset_index(drop=True), scores=scores)
+        return self._make(each[kept].reset_index(drop=True) if isinstance(each, pd.Series) else each for each in self)
 
 
 class Grading(NamedTuple):
-    """What the user has said about the result. `in_words` is whether its numbers are only codes."""
+    """What the user has said about the result. `in_words` is whether its numbers are only codes.
+
+    `out_of` is the maximum that the file states apart from the column itself.
+    """
 
     pass_mark: float | None
     lower_is_better: bool | None
     concern: str | Collection[str] | None
     in_words: bool | None
+    out_of: float | None
 
 
 def outcome_of(cells: pd.DataFrame, column: str, grading: Grading, reading: Reading) -> Outcome:
@@ -65,9 +75,26 @@ def outcome_of(cells: pd.DataFrame, column: str, grading: Grading, reading: Read
 def _from_marks(cells: pd.DataFrame, column: str, scores: pd.Series, grading: Grading, reading: Reading) -> Outcome:
     if scores.nunique() < 2 and result_words(cells[column]).nunique() < 2:
         raise _all_alike(column)
-    marks = graded(cells, column, scores, grading.pass_mark, grading.lower_is_better, reading)
+    scores = _without_absent_zeros(cells, scores, reading)
+    marks = graded(cells, column, scores, grading.pass_mark, grading.lower_is_better, grading.out_of, reading)
     results = _pass_or_fail(marks.failed)
     return Outcome(column, results, (FAIL,), marks.scores, marks.pass_mark, marks.out_of, marks.lower_is_better)
+
+
+def _without_absent_zeros(cells: pd.DataFrame, scores: pd.Series, reading: Reading) -> pd.Series:
+    """A register may give 0 to those who did not sit, and say so in a remark."""
+    for header in (header for header in cells if says(header, "remark") and header != scores.name):
+        is_absent = (scores == 0) & matches(cells[header], words("result_absent"))
+        if count := int(is_absent.sum()):
+            note = say_count(
+                "{count} mark of 0 counts as no mark, since {column} says that the student did not sit.",
+                "{count:,} marks of 0 count as no mark, since {column} says that the students did not sit.",
+                count,
+                column=quoted([header]),
+            )
+            reading.notes.append(note)
+            scores = scores.mask(is_absent)
+    return scores
 
 
 def _pass_or_fail(failed: pd.Series) -> pd.Series:
@@ -106,7 +133,8 @@ def _from_words(cells: pd.Series, column: str, concern: str | Collection[str] | 
     if concerns == failing:
         summary = say("fail with {results}", results=quoted(concerns, most=3)) if concerns else say("no result fails")
         reading.decide(question, concerns, summary)
-        return Outcome(column, _pass_or_fail(results.isin(failing).astype(float).where(results.notna())), (FAIL,))
+        failed = results.isin(failing).astype(float).where(results.notna())
+        return Outcome(column, _pass_or_fail(failed), (FAIL,), grades=results)
     reading.decide(question, concerns, say("watching for {results}", results=quoted(concerns, most=3)))
     return Outcome(column, results, tuple(concerns))
 

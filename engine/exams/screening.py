@@ -29,6 +29,7 @@ _STUDENT = Reason("student", say("it identifies students"))
 _NAME = Reason("name", say("it is a name"))
 _IDENTIFIES = Reason("identifies", say("it identifies students, or is free text"))
 _ADDED = Reason("survey-tool", say("the survey tool added it"))
+_QUESTION = Reason("question", say("it is a question of the exam"))
 _DATE = Reason("date", say("it is a date or time"))
 
 
@@ -49,7 +50,9 @@ class Screened(NamedTuple):
     reasons: dict[str, Reason]
 
 
-def screen(roll: Roll, outcome: Outcome, people: np.ndarray, choices: Choices, reading: Reading) -> Screened:
+def screen(
+    roll: Roll, outcome: Outcome, people: np.ndarray, questions: Collection[str], choices: Choices, reading: Reading
+) -> Screened:
     table = roll.table
     factors = _factors(roll, outcome.column, choices)
     personal = {header: _NAME if header in roll.identity.names else _STUDENT for header in roll.identity.personal}
@@ -62,6 +65,7 @@ def screen(roll: Roll, outcome: Outcome, people: np.ndarray, choices: Choices, r
     steady = [name for name, reason in reasons.items() if reason == _CONSTANT and values[name].dtype != "category"]
     usable = values[[name for name in values if name not in reasons or name in steady]]
     reasons = _late(factors, choices) | echoes(usable, outcome, roll.classes, roll.outside) | reasons
+    reasons |= dict.fromkeys(questions, _QUESTION)
     reasons = _as_chosen({name: reasons[name] for name in factors if name in reasons}, factors, roll, choices)
 
     parts = values[[name for name, reason in reasons.items() if reason in (PART, LATE)]]

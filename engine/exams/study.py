@@ -1,6 +1,6 @@
 """The Exams study: its spec and its steps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -8,6 +8,9 @@ import pandas as pd
 from engine.exams.analysis import Analysis
 from engine.exams.cohort import Cohort, prepare
 from engine.exams.outlook import Outlook
+from engine.exams.overview.marks import Overview
+from engine.exams.overview.paper import Paper
+from engine.exams.overview.sitting import Scope
 from engine.exams.settings import ExamSettings
 from engine.progress import Progress
 from engine.settings import setting
@@ -27,6 +30,8 @@ class ExamSpec(Spec):
     node: int = setting(
         0, say("Among the students where"), say("The split to work out."), low=0, high=2**31, of_files=True
     )
+    scope: Scope = field(default_factory=Scope)
+    maxima: Mapping[str, float] = setting({}, say("Maxima"), say("What each question is out of."), of_files=True)
 
 
 class ExamStudy(Study[ExamSpec]):
@@ -34,6 +39,16 @@ class ExamStudy(Study[ExamSpec]):
     @staticmethod
     def cohort(inputs: Opened) -> Cohort:
         return inputs.load(prepare, "survey")
+
+    @step(say("Summing up the marks"))
+    @staticmethod
+    def overview(cohort: Cohort, scope: Scope, progress: Progress) -> Overview:
+        return Overview.of(cohort.sitting.within(scope), progress)
+
+    @step(say("Analysing the questions"))
+    @staticmethod
+    def paper(cohort: Cohort, scope: Scope, maxima: Mapping[str, float]) -> Paper:
+        return Paper.of(cohort.sitting.within(scope), maxima)
 
     @step(say("Growing and testing the tree"))
     @staticmethod

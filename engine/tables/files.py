@@ -93,6 +93,7 @@ def _as_one(blank: Table, replies: Sequence[Records]) -> Table:
         whole,
         name=blank.name,
         header_row=header_row,
+        summaries=replies[0].summaries,
         decisions=(*blank.decisions, *([] if header_row is None else [header_decision(header_row, blank.file)])),
         notes=(*replies[0].notes, *whole.notes),
         envelope=tuple(each.envelope for each in replies if each.envelope),

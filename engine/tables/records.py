@@ -1,7 +1,7 @@
 """The records under a header, without the totals, notes and repeated headers among them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from itertools import compress, islice
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Records(NamedTuple):
     doubt: int | None = None
     notes: tuple[str, ...] = ()
     envelope: Mapping[str, str] | None = None
+    summaries: tuple[Mapping[Hashable, str], ...] = ()
 
 
 def records(body: pd.DataFrame, header: Header) -> Records:
@@ -54,7 +55,9 @@ def records(body: pd.DataFrame, header: Header) -> Records:
         Reason("summary", say("rows of totals, units or notes")): int(summaries.sum()),
     }
     unused = {reason: rows for reason, rows in counts.items() if rows}
-    return Records(_rows_of(cells, ~summaries), header_row, unused, None if header.is_sure else header.start + 1)
+    doubt = None if header.is_sure else header.start + 1
+    summed_up = tuple(row.dropna().to_dict() for _, row in cells[summaries].head(_END_ROWS).iterrows())
+    return Records(_rows_of(cells, ~summaries), header_row, unused, doubt, summaries=summed_up)
 
 
 def _rows_of(cells: pd.DataFrame, wanted: np.ndarray) -> pd.DataFrame:

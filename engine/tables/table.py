@@ -1,6 +1,6 @@
 """The records of one or more files, and how they were read."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -26,6 +26,8 @@ class Table:
     header_row: int | None = None
     """Counted from 1. It is 0 without a header, and None where the format itself names the columns."""
     unused: dict[Reason, int] = field(default_factory=dict)
+    summaries: tuple[Mapping[Hashable, str], ...] = ()
+    """The filled cells of the first rows that were set aside as totals or notes. One may give each column's maximum."""
     file: str = "table"
     """The plain name by which options and decisions know it."""
     origin: str | None = None

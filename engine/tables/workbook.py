@@ -5,6 +5,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 from xml.parsers.expat import ExpatError
 
@@ -49,7 +50,8 @@ def read_workbook(data: bytes, name: str, chosen: Sequence[str] | None, header_r
         called = say("sheet {sheet} of {file}", sheet=quoted([sheet]), file=name)
         found = _records(sheets[sheet], header_row) if sheet in sheets else None
         if found and not found.cells.empty:
-            tables.append(Table(found.cells, called, sheet=sheet, header_row=found.header_row, unused=found.unused))
+            table = Table(found.cells, called, sheet=sheet, header_row=found.header_row, unused=found.unused)
+            tables.append(replace(table, summaries=found.summaries))
             doubts |= {sheet: found.doubt} if found.doubt else {}
         elif sheet in sheets:
             notes.append(say("There are no records in {table}.", table=called))

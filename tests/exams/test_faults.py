@@ -71,7 +71,6 @@ def test_the_line_above_the_answer():
     ("name", "parts"),
     [
         ("four-classes.xlsx", ["作业", "测验", "期末成绩"]),
-        ("moodle-quiz.csv", [f"Q. {n} /1.00" for n in range(1, 9)]),
         ("canvas-default.csv", ["Lab 1 (501)", "Lab 2 (502)", "Midterm (503)", "Exam (504)"]),
         ("moodle-80-points.csv", ["Quiz: One (Real)", "Assignment: Two (Real)"]),
         ("moodle-letters.csv", ["Quiz: One (Letter)", "Assignment: Two (Letter)"]),

@@ -47,10 +47,12 @@ def graded(
     scores: pd.Series,
     pass_mark: float | None,
     downwards: bool | None,
+    out_of: float | None,
     reading: Reading,
 ) -> Graded:
     """The pass mark is the user's, or the one that the file's verdicts imply, or the usual one of the scale."""
     scores, stated = _on_one_scale(cells, column, _without_codes(scores, reading), reading)
+    stated = stated or out_of
     said = verdicts(cells.drop(columns=column))
     gap = stated_gap(scores, said)
     if downwards is None:

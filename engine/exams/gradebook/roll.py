@@ -19,6 +19,8 @@ from engine.tables.words import pattern, plain, words
 from engine.wording import say
 
 _SETTINGS = Reason("settings", say("rows that give weights or maxima"))
+_SETTINGS_LABELS = words("row_of_weights") | words("row_of_maxima") | words("row_of_highest")
+_END_ROWS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,11 @@ def open_gradebook(source: Sources, join_on: JoinOn | None) -> tuple[Table, Read
     table = _without_codes_for_blanks(open_table(source, join_on=join_on))
     reading = recognise(table, {})
     kept = reading.exclude(real_records(table, reading), _are_settings(table.cells), _SETTINGS)
-    return replace(table, cells=_bare_marks(table.cells[kept].reset_index(drop=True))), reading
+    summaries = (
+        *(row.dropna().to_dict() for _, row in table.cells[~kept].head(_END_ROWS).iterrows()),
+        *table.summaries,
+    )
+    return replace(table, cells=_bare_marks(table.cells[kept].reset_index(drop=True)), summaries=summaries), reading
 
 
 def call_roll(table: Table, student: str | None, target: str | None, reading: Reading) -> Roll:
@@ -97,15 +103,16 @@ def with_further_files(
 
 
 def _are_settings(cells: pd.DataFrame) -> np.ndarray:
-    """Rows under the header that give each column's weight or maximum, with nothing else in words."""
+    """Rows at either end that give each column's weight or maximum, with nothing else in words."""
 
     def is_setting(row: np.ndarray) -> bool:
         in_words = {plain(cell) for cell in row if isinstance(cell, str) and not has_digits([cell])} - {""}
         is_nameless = pd.isna(row[:3]).any() or plain(row[0]) in in_words
-        return bool(in_words) and in_words <= words("row_of_settings") and is_nameless
+        return bool(in_words) and in_words <= _SETTINGS_LABELS and is_nameless
 
     found = np.zeros(len(cells), bool)
-    found[:2] = [is_setting(row) for row in cells.head(2).to_numpy(object)]
+    for end in (slice(_END_ROWS), slice(-_END_ROWS, None)):
+        found[end] = [is_setting(row) for row in cells.iloc[end].to_numpy(object)]
     return found
 
 

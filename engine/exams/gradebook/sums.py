@@ -39,6 +39,14 @@ class Sums:
         return found
 
 
+def adds_up(parts: pd.DataFrame, total: pd.Series) -> bool:
+    """Whether a total is the plain sum of these, in the rows that have any of them."""
+    sums = parts.sum(axis="columns", min_count=1)
+    both = sums.notna() & total.notna()
+    totals = total[both].to_numpy(float)
+    return total[both].nunique() > 1 and _fits(totals, sums[both].to_numpy(float), _rounding(totals))
+
+
 def _parts(total: np.ndarray, others: pd.DataFrame) -> list[str]:
     # Where most have the same value, any steady column would seem to add up to it.
     if len(total) < 2 + _SPARE_ROWS or np.unique(total, return_counts=True)[1].max() > 0.6 * len(total):
