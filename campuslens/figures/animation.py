@@ -18,7 +18,7 @@ _ON_THE_CURVE = {"xaxis": "x2", "yaxis": "y2", "mode": "lines"}
 def animation(drawable: Drawable, named: bool = True) -> go.Figure:
     """Every frame is a real round. It opens on the last; frames hold only what changes."""
     curve = drawable.whole.curve
-    rounds = rounds_to_show(curve["best"].to_numpy())
+    rounds = _rounds_to_show(curve["best"].to_numpy())
     frames = [_frame(drawable, curve, number) for number in rounds]
     positive = drawable.network.signs > 0
     drawn = figure(
@@ -70,7 +70,7 @@ def animation(drawable: Drawable, named: bool = True) -> go.Figure:
     )
 
 
-def rounds_to_show(best: np.ndarray) -> list[int]:
+def _rounds_to_show(best: np.ndarray) -> list[int]:
     """All rounds; of many, the first, the last, and an even choice of those that improved and of the rest."""
     if len(best) <= _MOST_FRAMES:
         return list(range(len(best)))
@@ -100,14 +100,14 @@ def _frame(drawable: Drawable, curve: pd.DataFrame, number: int) -> dict[str, An
     }
 
 
-def player(rounds: list[int]) -> dict[str, Any]:
-    """The layout's Play and Pause buttons, and a slider over frames that are named after their rounds."""
+def player(rounds: list[int], pause: int = 450) -> dict[str, Any]:
+    """The layout's buttons and slider, for frames named after their rounds that each last `pause` milliseconds."""
 
     def jump(frames: list[str | None] | None, milliseconds: int) -> dict[str, Any]:
         timing = {"frame": {"duration": milliseconds, "redraw": False}, "transition": {"duration": 0}}
         return {"method": "animate", "args": [frames, {"mode": "immediate", **timing}]}
 
-    buttons = [{"label": say("▶ Play"), **jump(None, 450)}, {"label": say("Pause"), **jump([None], 0)}]
+    buttons = [{"label": say("▶ Play"), **jump(None, pause)}, {"label": say("Pause"), **jump([None], 0)}]
     menu = {"type": "buttons", "direction": "left", "x": 0, "xanchor": "left", "y": 1.06, "yanchor": "bottom"}
     look = {"showactive": False, "bgcolor": "#E8EDF2", "font": {"color": "#111111"}, "borderwidth": 0}
     steps = [{"label": str(number), **jump([str(number)], 0)} for number in rounds]

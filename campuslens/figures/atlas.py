@@ -63,15 +63,14 @@ def _neighbours(places: np.ndarray, labels: np.ndarray, ties: pd.DataFrame) -> n
 
 
 def _colours(hearts: np.ndarray, touches: np.ndarray) -> np.ndarray:
-    """Each group in turn takes a colour that no neighbour has; of those, the least like the colours around it."""
+    """Each group in turn, and then again, takes a colour that no neighbour has: the least like those around it."""
     shades = np.array([list(bytes.fromhex(colour[1:])) for colour in COLOURS], float)
-    likeness = np.exp(-((cdist(shades, shades) / 110) ** 2))
-    nearness = 1 / (cdist(hearts, hearts) + 0.05) ** 2
-    colours = np.full(len(hearts), -1)
-    for group in np.argsort(-np.count_nonzero(touches, axis=1), kind="stable"):
+    likeness = np.exp(-((cdist(shades, shades) / 90) ** 2)) + 10 * np.eye(len(COLOURS))
+    nearness = 1 / (cdist(hearts, hearts) + 0.05) ** 3
+    colours, are_enough = np.full(len(hearts), -1), len(hearts) <= len(COLOURS)
+    for group in np.tile(np.argsort(-np.count_nonzero(touches, axis=1), kind="stable"), 3):
+        colours[group] = -1
         others = np.flatnonzero(colours >= 0)
-        clashes = np.bincount(colours[others], touches[group, others], len(COLOURS))
-        is_used = np.isin(np.arange(len(COLOURS)), colours)
-        resemblance = likeness[:, colours[others]] @ nearness[group, others]
-        colours[group] = np.lexsort((resemblance, is_used, clashes))[0]
+        clashes = np.bincount(colours[others], touches[group, others] + are_enough, len(COLOURS))
+        colours[group] = np.lexsort((likeness[:, colours[others]] @ nearness[group, others], clashes))[0]
     return colours

@@ -27,7 +27,7 @@ def parts_of_wholes(cells: pd.DataFrame, known: pd.Series, colours: Mapping[str,
         y=known.index.get_indexer(cells["whole"]),
         base=cells.groupby("whole")["share"].cumsum() - cells["share"],
         marker={"color": [_tint(colours.get(part, GREY)) for part in cells["part"]]},
-        text=names,
+        text=names.str.replace(" · ", "<br>"),
         textposition="inside",
         insidetextanchor="start",
         textangle=0,
@@ -41,7 +41,7 @@ def parts_of_wholes(cells: pd.DataFrame, known: pd.Series, colours: Mapping[str,
     rest = go.Bar(x=known - told, y=rows, base=told, name=others, marker_color=translucent(GREY), hoverinfo="skip")
     unknown = go.Bar(x=1 - known, y=rows, base=known, name=say("Not known"), hoverinfo="skip")
     unknown.update(marker={"color": "rgba(0,0,0,0)", "pattern": {"shape": "/", "fgcolor": GREY, "solidity": 0.1}})
-    drawn = figure(parts, rest, *([unknown] if known.min() < 1 else []), height=100 + 40 * len(known), showlegend=True)
+    drawn = figure(parts, rest, *([unknown] if known.min() < 1 else []), height=100 + 42 * len(known), showlegend=True)
     drawn.update_traces(orientation="h", marker_line={"color": GREY, "width": 0.5})
     drawn.update_xaxes(range=[0, 1], tickformat=".0%", showgrid=False, fixedrange=True)
     labels = [plotly_text(whole, 26) for whole in known.index]

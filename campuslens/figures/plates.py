@@ -15,13 +15,13 @@ from scipy.ndimage import map_coordinates, uniform_filter
 from campuslens.figures.atlas import Atlas
 from campuslens.figures.style import plotly_text, wrapped
 
-NARROW, PHONE = 740, 340
+NARROW, PHONE = 740, 325
 FONT = 12
 _LINE, _LETTER, _PADDING = 1.3 * FONT, 0.54 * FONT, 9
 _LINE_LETTERS = 26
 _LEAST_HEIGHT, _MOST_HEIGHT = 620, 1_400
 # How far a plate would rather move than touch another on a phone, or than hide a whole group.
-_PIXELS_TO_CLEAR_A_PHONE, _PIXELS_TO_SHOW_A_GROUP = 60, 70
+_PIXELS_TO_CLEAR_A_PHONE, _PIXELS_TO_SHOW_A_GROUP = 70, 70
 _CELL = 5
 _MOVES = np.array([(across, up) for across in range(-200, 201, 10) for up in range(-180, 181, 6)])
 
@@ -40,14 +40,17 @@ def plates(names: Sequence[str], atlas: Atlas) -> Plates:
     parts = [[wrapped(part, _LINE_LETTERS, 2) for part in name.split(" · ", 1)] for name in names]
     lines = [list(chain(*own)) for own in parts]
     sizes = np.array([[max(map(_width, own)), _LINE * len(own)] for own in lines]) + _PADDING
-    height = int(np.clip(4 * sizes.prod(axis=1).sum() / NARROW, _LEAST_HEIGHT, _MOST_HEIGHT))
+    area = sizes.prod(axis=1).sum()
+    height = int(np.clip(4 * area / NARROW, _LEAST_HEIGHT, _MOST_HEIGHT))
+    fits_a_phone = area < 0.4 * PHONE * height
     desktop, phone = np.array([NARROW, height]), np.array([PHONE, height])
     centres, shares = atlas.hearts.copy(), _shares_of_groups(atlas, desktop)
     for number, size in enumerate(sizes):
         spots = atlas.hearts[number] + _MOVES / desktop
         earlier = centres[:number], sizes[:number]
         costs = np.hypot(*_MOVES.T) + 1_000 * _clashes(spots, size, *earlier, desktop)
-        costs += _PIXELS_TO_CLEAR_A_PHONE * np.minimum(_clashes(spots, size, *earlier, phone), 1)
+        if fits_a_phone:
+            costs += _PIXELS_TO_CLEAR_A_PHONE * _clashes(spots, size, *earlier, phone)
         costs += _PIXELS_TO_SHOW_A_GROUP * _hidden(shares, spots * desktop, size) ** 2
         centres[number] = spots[costs.argmin()]
     return Plates([_text(*own) for own in parts], centres, sizes, height)

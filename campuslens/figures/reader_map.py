@@ -18,7 +18,7 @@ from engine.wording import say, say_count
 _SYMBOLS = ("circle", "diamond")
 _PLATE = "rgba(255,255,255,0.88)"
 _LETTERING = {"color": INK, "size": FONT, "family": "Source Sans, Arial, sans-serif"}
-_TARGET_SPACING = 7
+_TARGET_SPACING = 5
 _LEGEND_ROW = 22
 
 
@@ -68,7 +68,7 @@ def forming(atlas: Atlas, names: Sequence[str], rounds: Mapping[int, np.ndarray]
     placed = plates(names, atlas)
     drawn = _map(atlas, placed, [_dots(atlas, atlas.drawn, shades)], edged=True)
     drawn.frames = frames
-    return drawn.update_layout(height=placed.height + 90, margin_t=90, **player(list(rounds)))
+    return drawn.update_layout(height=placed.height + 90, margin_t=90, **player(list(rounds), pause=900))
 
 
 def department_styles(departments: pd.Series) -> dict[str, tuple[str, int]]:

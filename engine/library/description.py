@@ -8,7 +8,7 @@ from engine.library.communities import Communities
 from engine.library.naming import default_names, group_keys
 from engine.library.network import LEAST_LOANS
 from engine.library.privacy import FEWEST_READERS
-from engine.library.topics import distinctive, members_with, topics
+from engine.library.topics import distinctive, members_with, topics, typical_departments
 from engine.ranking.signals import one_hot
 from engine.ranking.top import top_products
 from engine.tables.words import plain
@@ -29,16 +29,15 @@ def describe(found: Communities) -> pd.DataFrame:
     """
     loans, labels = found.loans, found.partition.communities
     signatures = distinctive(found, members_with(found, loans.people.matrix()), 5).items
+    by_department = typical_departments(found, 3)
     rows, namesakes = [], []
     for community, (about, listed) in enumerate(zip(map(_unrepeated, topics(found, 24)), signatures, strict=True)):
         members = labels == community
         books = _unrepeated(loans.titles[listed[listed >= 0]].tolist())
         departments = pd.Series() if loans.departments is None else loans.departments[found.labels.index[members]]
-        by_department = _shares(departments)
         is_mostly_known = 2 * departments.count() >= members.sum()
-        namesakes.append(
-            about or (books if "title" in loans.books else []) or (by_department if is_mostly_known else [])
-        )
+        last_resort = by_department[community] if is_mostly_known else []
+        namesakes.append(about or (books if "title" in loans.books else []) or last_resort)
         rows.append(
             {
                 "community": community,
@@ -46,7 +45,7 @@ def describe(found: Communities) -> pd.DataFrame:
                 "borderline": int(found.borderline[members].sum()),
                 "topics": "; ".join(about[:8]),
                 "signature_books": "; ".join(books),
-                "departments": together(by_department, "; "),
+                "departments": together(_shares(departments), "; "),
             }
         )
     groups = pd.DataFrame(rows).assign(key=group_keys(found))

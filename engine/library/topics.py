@@ -57,6 +57,16 @@ def topics(found: Communities, k: int) -> list[list[str]]:
     return [labels[listed[listed >= 0]].tolist() for listed in lists.items]
 
 
+def typical_departments(found: Communities, k: int) -> list[list[str]]:
+    """For each community, the departments that it has more of than others do."""
+    departments = found.loans.departments
+    if departments is None or not departments.count():
+        return [[] for _ in range(found.count)]
+    codes, names = pd.factorize(departments, sort=True)
+    lists = distinctive(found, members_with(found, one_hot(codes, len(names))), k, breadth=_BREADTH)
+    return [names[listed[listed >= 0]].tolist() for listed in lists.items]
+
+
 def _standing(loans: Loans, labels: pd.Series) -> np.ndarray:
     """From 1 for a subject in its own right down to nearly 0 for a place, period or form that only qualifies others.
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from campuslens.canvas import Canvas, Changes, Column, Columns, Tab
-from campuslens.figures.animation import rounds_to_show
 from campuslens.figures.atlas import COLOURS, Atlas
 from campuslens.figures.gexf import to_gexf
 from campuslens.figures.overlap import parts_of_wholes
@@ -56,9 +55,10 @@ class DrawnReaders(ReaderStudy):
     @step(say("Replaying the search"))
     @staticmethod
     def rounds(communities: Communities, atlas: Atlas) -> dict[int, np.ndarray]:
+        """The groups of the drawn readers at the start, and after each round that changed them."""
         search = communities.partition
-        numbers = rounds_to_show(search.curve["best"].to_numpy())
-        return {number: search.labels_at(number)[atlas.drawn] for number in numbers}
+        shown = [search.labels_at(number)[atlas.drawn] for number in range(len(search.snapshots))]
+        return {number: now for number, now in enumerate(shown) if not number or (now != shown[number - 1]).any()}
 
     @step()
     @staticmethod
@@ -93,6 +93,8 @@ def _groups(study: DrawnReaders, out: Canvas) -> None:
         _map(study, out)
     if not out.printed:
         _renaming(study, out)
+    if groups["topics"].eq("").all():
+        out.hint(say("Add a catalogue with subjects or call numbers, and groups are named after what they read."))
     table = numbered(groups, groups)
     out.table(table.loc[:, (table != "").any()], _GROUPS, whole=True)
     if out.printed and out.named:
@@ -115,7 +117,7 @@ def _map(study: DrawnReaders, out: Canvas) -> None:
     if readers is not None and reader is not None and reader in readers:
         point_out(drawn, atlas, readers.get_indexer([reader])[0], reader)
     out.chart(drawn, "map", clicked=_opened)
-    use = say("Click a name or a dot to open it. Drag to zoom in, and double-click to zoom out.")
+    use = say("Click a name or a dot to open it. Drag to zoom in; the house above the map zooms out.")
     out.caption(together([_legend(atlas), None if out.printed else use]))
 
 
