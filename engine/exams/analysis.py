@@ -83,14 +83,9 @@ class Analysis:
         """Distinct people. `len(table)` counts results."""
         return self.records.students(self.records.everyone)
 
-    @cached_property
+    @property
     def table(self) -> pd.DataFrame:
-        """The rows analysed, in file order: their factors, their mark if there is one, and their result."""
-        outcome, table = self.cohort.outcome, self.cohort.values.copy()
-        if outcome.scores is not None:
-            table[outcome.column] = outcome.scores.to_numpy()
-        table["result (analysed)" if "result" in table else "result"] = outcome.results.to_numpy()
-        return table
+        return self.cohort.table
 
     @cached_property
     def overview(self) -> Overview:
@@ -197,9 +192,12 @@ class Analysis:
 
     def students_of(self, rule: int) -> pd.DataFrame:
         """The rows that a rule covers. Rules are numbered from 1."""
+        return self.table.iloc[self.places_of(rule)]
+
+    def places_of(self, rule: int) -> np.ndarray:
         if rule not in range(1, len(self.outline.leaves) + 1):
             raise InputError(say("There is no rule {rule}.", rule=rule), culprit=("rule",))
-        return self.table.iloc[np.sort(self.records.places[self.outline.rows_of(self.outline.leaves[rule - 1])])]
+        return np.sort(self.records.places[self.outline.rows_of(self.outline.leaves[rule - 1])])
 
     def pass_rates(self, factor: str) -> pd.DataFrame:
         """For each of a factor's values, and for blanks: how many, how many passed, and the rate's 95% interval."""

@@ -11,7 +11,6 @@ from engine.errors import InputError, blamed_on
 from engine.exams.coding import Factor
 from engine.exams.gradebook.activity import LogChoices, TermLog
 from engine.exams.gradebook.attempts import one_attempt_each
-from engine.exams.gradebook.marks import FAIL, PASS
 from engine.exams.gradebook.people import people_of
 from engine.exams.gradebook.questions import choose_questions, stated_total, with_total
 from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
@@ -67,6 +66,22 @@ class Cohort:
         return self.outcome.results
 
     @cached_property
+    def table(self) -> pd.DataFrame:
+        """The rows analysed, in file order: their factors, their mark if there is one, and their result."""
+        outcome, table = self.outcome, self.values.copy()
+        if outcome.scores is not None:
+            table[outcome.column] = outcome.scores.to_numpy()
+        table["result (analysed)" if "result" in table else "result"] = outcome.results.to_numpy()
+        return table
+
+    def listing(self, places: np.ndarray | slice = slice(None)) -> pd.DataFrame:
+        """Rows of `table` for people to read, with each student's id and name first."""
+        table = self.table.iloc[places].reset_index(allow_duplicates=True)
+        if self.names is not None:
+            table.insert(1, "name", self.names.to_numpy()[places], allow_duplicates=True)
+        return table
+
+    @cached_property
     def known_early(self) -> pd.DataFrame:
         """The factors and the parts: all that may be known of a student who has no result yet."""
         return self.values.assign(**{name: part.array for name, part in self.parts.items()})
@@ -99,7 +114,7 @@ class Cohort:
 
     @property
     def is_pass_or_fail(self) -> bool:
-        return list(self.results.cat.categories) == [PASS, FAIL] and self.outcome.concerns == (FAIL,)
+        return self.outcome.is_pass_or_fail
 
 
 def prepare(

@@ -36,6 +36,10 @@ class Outcome(NamedTuple):
     lower_is_better: bool = False
     grades: pd.Series | None = None
 
+    @property
+    def is_pass_or_fail(self) -> bool:
+        return list(self.results.cat.categories) == [PASS, FAIL] and self.concerns == (FAIL,)
+
     def of_rows(self, kept: np.ndarray) -> "Outcome":
         return self._make(each[kept].reset_index(drop=True) if isinstance(each, pd.Series) else each for each in self)
 

@@ -32,6 +32,8 @@ class ExamSpec(Spec):
     )
     scope: Scope = field(default_factory=Scope)
     maxima: Mapping[str, float] = setting({}, say("Maxima"), say("What each question is out of."), of_files=True)
+    title: str = setting("", say("Course and exam"), say("It heads the report."), of_files=True)
+    remarks: str = setting("", say("Your remarks"), say("The report prints them under the analysis."), of_files=True)
 
 
 class ExamStudy(Study[ExamSpec]):

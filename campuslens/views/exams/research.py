@@ -1,13 +1,12 @@
-"""For those who want to check the tree: its settings, its accuracy, and the working behind each split."""
+"""For those who want to check the tree: its settings and its accuracy."""
 
-from campuslens.canvas import Canvas, Column, Columns
+from campuslens.canvas import Canvas
 from campuslens.figures import charts
-from campuslens.views.exams.findings import splits_of
 from engine.exams import Analysis, ExamStudy
 from engine.exams.scores import Scores
 from engine.exams.settings import PAPER_TEST_SHARE
 from engine.tree import TreeSettings
-from engine.wording import quoted, say
+from engine.wording import say
 
 _METHODS = {"tuned": say("Tuned for teachers"), "paper": say("Plain C4.5, as in the paper")}
 _MISSING = {
@@ -16,17 +15,6 @@ _MISSING = {
     "commonest": say("Use the commonest value"),
 }
 _MEASURES = {"balanced_accuracy": say("Balanced accuracy"), "leaves": say("Leaves")}
-_WORKING: Columns = {
-    "attribute": say("Factor"),
-    "cut": Column(say("Cut"), "g"),
-    "entropy": Column(say("Entropy"), ".4f"),
-    "expected_information": Column(say("Expected information"), ".4f"),
-    "gain": Column(say("Gain"), ".4f"),
-    "split_information": Column(say("Split information"), ".4f"),
-    "gain_ratio": Column(say("Gain ratio"), ".4f"),
-    "allowed": say("Allowed"),
-    "chosen": say("Chosen"),
-}
 
 
 def method_controls(out: Canvas) -> None:
@@ -83,26 +71,3 @@ def _sweep(study: ExamStudy, out: Canvas) -> None:
     out.heatmap(figure, "tree sweep", cells, [f"tree.{name}" for name in axes])
     out.caption(say("{measure}, by five-fold cross-validation.", measure=_MEASURES[measure]))
     out.hint(say("Click a cell to apply it, or type its values under Expert settings."))
-
-
-def why_this_split(study: ExamStudy, out: Canvas) -> None:
-    analysis = study.analysis()
-    splits = {branch.nodes[0]: branch for branch in splits_of(analysis.outline)}
-    node = out.setting("node", labels={node: branch.description for node, branch in splits.items()})
-    if node != study.spec.node:  # it was picked in another tree
-        out.desk.choices.pop("node", None)
-    steps, branch = study.changed(node=node).working(), splits[node]
-    facts = {"count": analysis.phrases.count(branch.students), "factor": quoted([branch.question])}
-    out.write(say("Among {group} ({count}), the split is by {factor}.", group=branch.description, **facts))
-    top = steps[steps["allowed"]].head(10)
-    out.chart(charts.bars(top["attribute"], top["gain_ratio"], say("Gain ratio"), ".4f", strong=top["chosen"]), "gains")
-    out.table(steps, _WORKING)
-    out.caption(
-        say(
-            "Gain is entropy minus expected information, less a charge for blanks and for trying many cuts. Gain ratio "
-            "is gain over split information. C4.5 takes the best ratio among the allowed factors of at least average "
-            "gain; pruning may since have moved a split up the tree."
-        )
-    )
-    if analysis.settings.is_tuned:
-        out.caption(say("Here students are weighted so that every result counts the same."))

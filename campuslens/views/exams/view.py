@@ -1,7 +1,11 @@
 """The Exams page's files, settings, answer and tabs."""
 
+from contextlib import suppress
+
 from campuslens.canvas import Canvas, Intake, Slot, Tab, View
-from campuslens.views.exams import CARD, findings, preparation, research, this_term
+from campuslens.results import Unfinished
+from campuslens.views.exams import CARD, findings, overview, preparation, research, this_term, tree
+from engine.errors import InputError
 from engine.exams import Cohort, ExamSpec, ExamStudy
 from engine.wording import say
 
@@ -19,29 +23,35 @@ _METHODS = {
 
 def _controls(cohort: Cohort | None, out: Canvas) -> None:
     if cohort:
+        overview.controls(cohort.sitting, out)
         preparation.factor_controls(cohort, out)
     with out.fold(say("Expert settings"), "expert"):
         research.method_controls(out)
 
 
 def _answer(study: ExamStudy, out: Canvas) -> None:
-    analysis = study.analysis()
-    out.finding([analysis.finding, analysis.evidence])
+    if out.printed:
+        out.heading(study.spec.title)
+    with out.part():
+        analysis = study.analysis()
+        out.finding([analysis.finding, analysis.evidence])
+    # A report holds only what has been computed, and it must hold the exam analysis whichever tab is open.
+    for step in (study.overview, study.paper):
+        with suppress(Unfinished, InputError):
+            step()
 
 
 def _tabs(study: ExamStudy) -> list[Tab]:
-    """Those that have something to show."""
-    analysis = study.analysis()
-    has_factors = not (analysis.has_too_few or analysis.factors.empty)
-    has_splits = has_factors and len(analysis.outline.branches) > 1
+    """Those that may have something to show. They do not wait for the tree."""
+    analysis = study.analysis.known()
+    can_learn = bool(study.cohort().factors) and not (analysis and analysis.has_too_few)
     tabs = [
-        (has_splits, Tab("tree", say("Tree"), findings.tree)),
-        (has_splits, Tab("rules", say("Rules"), findings.rules)),
-        (has_factors, Tab("factors", say("Factors"), findings.factors)),
-        (True, Tab("students", say("Students"), findings.students)),
-        (not analysis.has_too_few, Tab("term", say("This term"), this_term.show)),
-        (has_factors, Tab("accuracy", say("Accuracy"), research.accuracy)),
-        (has_splits, Tab("working", say("Why this split"), research.why_this_split)),
+        (True, Tab("overview", say("Overview"), overview.show)),
+        (True, Tab("term", say("Call list"), this_term.show)),
+        (can_learn, Tab("tree", say("Tree"), tree.show)),
+        (can_learn, Tab("rules", say("Rules"), findings.rules)),
+        (True, Tab("factors", say("Factors"), findings.factors)),
+        (can_learn, Tab("accuracy", say("Accuracy"), research.accuracy)),
     ]
     return [tab for is_shown, tab in tabs if is_shown]
 

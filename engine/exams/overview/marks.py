@@ -1,5 +1,6 @@
 """The marks of everybody, and of each class, term and course beside the others."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -17,6 +18,7 @@ from engine.progress import Progress, silent, tracked
 from engine.wording import say
 
 _EXCELLENT = 0.9
+_SHORT_SCALE = 10
 _MEASURES = {"mean": "mark", "pass_rate": "passed"}
 _COUNTS = ["students", "absent", "passed"]
 
@@ -57,10 +59,29 @@ class Overview:
 
     def side_by_side(self, kind: str) -> pd.DataFrame:
         """A row for everybody, then one for each class, term or course."""
-        table = self.everybody.to_frame().T.infer_objects().assign(differs=False)
-        if kind in self.comparisons:
-            table = pd.concat([table, self.comparisons[kind].table], ignore_index=True)
-        return table.rename(columns={"group": kind})
+        tables = [self.everybody.to_frame().T.infer_objects().assign(differs=False)]
+        tables += [self.comparisons[kind].table] if kind in self.comparisons else []
+        return pd.concat(tables, ignore_index=True).rename(columns={"group": kind})
+
+    @property
+    def has_marks(self) -> bool:
+        return "low" in self.bands
+
+    @property
+    def decimals(self) -> int:
+        """How many a mean needs."""
+        return 2 if self.everybody["highest"] <= _SHORT_SCALE else 1
+
+    @property
+    def pass_line(self) -> float | None:
+        """Where the pass mark falls among the bands. A whole mark that passes takes up the room as far as the next."""
+        outcome = self.sitting.outcome
+        if outcome.pass_mark is None or not self.has_marks:
+            return None
+        are_whole = not (self.sitting.rows["mark"].dropna() % 1).any()
+        if not are_whole:
+            return outcome.pass_mark
+        return math.floor(outcome.pass_mark) + 1 if outcome.lower_is_better else math.ceil(outcome.pass_mark)
 
     @property
     def excellent_from(self) -> float | None:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from engine.errors import InputError, blamed_on
 from engine.exams.coding import ENOUGH_TO_JUDGE, number_text
+from engine.exams.gradebook.headers import unadorned
 from engine.exams.overview.sitting import Sitting
 from engine.tables import Reason, Table
 from engine.tables.headers import find_column
@@ -32,7 +33,8 @@ class Paper:
     """`questions` has a row for each, and none if the file has no marks by question.
 
     It counts the `students` who have a mark for any question, and takes their blanks as 0. Those `left_out` have a
-    result and no such mark. `reliability` is Cronbach's alpha, or None where all totals are the same.
+    result and no such mark. `reliability` is Cronbach's alpha, or None where all totals are the same. It `is_pooled`
+    over several terms or courses, whose papers may have differed.
     """
 
     questions: pd.DataFrame
@@ -40,6 +42,7 @@ class Paper:
     left_out: int
     reliability: float | None
     doubts: Mapping[str, Reason]
+    is_pooled: bool
 
     @classmethod
     def of(cls, sitting: Sitting, maxima: Mapping[str, float]) -> Self:
@@ -50,7 +53,15 @@ class Paper:
         can_judge = len(given) >= ENOUGH_TO_JUDGE
         doubts = {row["question"]: why for _, row in table.iterrows() if can_judge and (why := _doubt(row, len(given)))}
         table["second_look"] = [doubts[name].text if name in doubts else "" for name in table["question"]]
-        return cls(table, len(given), int(sitting.sat.sum()) - len(given), alpha(given.fillna(0).to_numpy()), doubts)
+        occasions = sitting.groups.loc[given.index].drop(columns="group", errors="ignore")
+        left_out, is_pooled = int(sitting.sat.sum()) - len(given), bool((occasions.nunique() > 1).any())
+        return cls(table, len(given), left_out, alpha(given.fillna(0).to_numpy()), doubts, is_pooled)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """Each question's header without its maximum, where that still tells them apart."""
+        short = {name: unadorned(name) for name in self.questions["question"]}
+        return short if len(set(short.values()) - {""}) == len(short) else {name: name for name in short}
 
     @property
     def assumed(self) -> list[str]:
