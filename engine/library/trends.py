@@ -21,6 +21,7 @@ LEAST_TESTED = 15
 _FALSE_DISCOVERIES = 0.05
 _STRETCHES = 12
 _SHORTEST_LOG, _SHORTEST_SEASON = 56, 90
+_DAMPING = 0.75
 _BLOCK = 250
 _DAY = pd.Timedelta(days=1)
 
@@ -104,14 +105,15 @@ def _in_windows(log: pd.DataFrame, earlier: Window, later: Window) -> pd.DataFra
 class _Contrast:
     """The later window against the earlier.
 
-    A reader's n loans in a window weigh √n together, so that a keen reader or a shared account hides no trend.
+    A visit is a reader's loans in one stretch. Sixteen of them weigh as two, so a binge or a shared account neither
+    makes a trend nor hides one.
     """
 
     def __init__(self, log: pd.DataFrame, books: int) -> None:
         self._reader, self._book, self._stretch = (log[name].to_numpy() for name in ("reader", "book", "stretch"))
         self._books, is_later = books, log["later"].to_numpy()
-        self._weight = log.groupby(["reader", "later"])["book"].transform("size").to_numpy() ** -0.5
         self._visit = log.groupby(["reader", "later", "stretch"]).ngroup().to_numpy()
+        self._weight = np.bincount(self._visit)[self._visit] ** -_DAMPING
         self._total = np.maximum(np.bincount(self._stretch, self._weight, _STRETCHES), 1e-12)
         later = np.bincount(self._stretch, self._weight * is_later, _STRETCHES) / self._total
         self._signed = self._weight * (is_later - later[self._stretch])
@@ -122,10 +124,10 @@ class _Contrast:
         shares = self._sums(self._stretch, self._weight, subjects, _STRETCHES).toarray() / self._total[:, None]
         gains = self._sums(self._stretch, self._signed, subjects, _STRETCHES).toarray()
         # The first is what readers show. With few of them it may be small by luck, so the second is what it would be
-        # if each reader's loans of a stretch had fallen in either window by chance.
+        # if each visit had fallen in either window by chance.
         seen = self._squares(self._reader, self._signed, subjects, shares)
         by_chance = self._squares(self._visit, self._weight * np.sqrt(self._balance[self._stretch]), subjects, shares)
-        z = gains.sum(axis=0) / np.sqrt(np.maximum(np.maximum(seen, by_chance), 1e-9))
+        z = _without_peak(gains) / np.sqrt(np.maximum(np.maximum(seen, by_chance), 1e-9))
         readers = (self._sums(self._reader, self._weight, subjects) > 0).sum(axis=0)
         return pd.DataFrame({"readers": readers, "z": z, "lasts": self._lasts(gains)})
 
@@ -142,13 +144,23 @@ class _Contrast:
         return observed.power(2).sum(axis=0) + (shares * across).sum(axis=0)
 
     def _lasts(self, gains: np.ndarray) -> np.ndarray:
-        """Whether the stretches agree, by Student's t. One week's assignment brings many readers, but is no trend."""
+        """Whether the stretches agree, by Student's t."""
         sizes = self._total * self._balance
         if (count := np.count_nonzero(sizes > 1e-9)) < 2:
             return np.zeros(gains.shape[1], bool)
         whole = gains.sum(axis=0)
         scatter = ((gains - np.outer(sizes / sizes.sum(), whole)) ** 2).sum(axis=0) * count / (count - 1)
         return np.abs(whole) > stats.t.ppf(0.975, count - 1) * np.sqrt(scatter)
+
+
+def _without_peak(gains: np.ndarray) -> np.ndarray:
+    """Each column's sum, with its best stretch cut down to the second best.
+
+    One week's assignment brings many readers, but is no trend.
+    """
+    direction = np.sign(gains.sum(axis=0))
+    ordered = np.sort(gains * direction, axis=0)
+    return direction * np.maximum(ordered[:-1].sum(axis=0) + ordered[-2], 0)
 
 
 def _judged(table: pd.DataFrame) -> pd.DataFrame:
