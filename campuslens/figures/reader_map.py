@@ -68,7 +68,10 @@ def forming(atlas: Atlas, names: Sequence[str], rounds: Mapping[int, np.ndarray]
     placed = plates(names, atlas)
     drawn = _map(atlas, placed, [_dots(atlas, atlas.drawn, shades)], edged=True)
     drawn.frames = frames
-    return drawn.update_layout(height=placed.height + 90, margin_t=90, **player(list(rounds), pause=900))
+    drawn.update_layout(height=placed.height + 110, margin={"t": 45, "b": 65}, **player(list(rounds), pause=900))
+    drawn.layout.updatemenus[0].update(y=1.01)
+    drawn.layout.sliders[0].update(x=0, len=1, y=0, yanchor="top")
+    return drawn
 
 
 def department_styles(departments: pd.Series) -> dict[str, tuple[str, int]]:
@@ -117,7 +120,8 @@ def _leaders(atlas: Atlas, placed: Plates, edges: Sequence[str]) -> list[dict[st
     """A thread from each plate that had to move off its group's heart."""
     moved = (np.abs(placed.centres - atlas.hearts) * [NARROW, placed.height] > placed.sizes / 2).any(axis=1)
     return [
-        _line(atlas.hearts[each], placed.centres[each], edges[each], 1.5, "above") for each in np.flatnonzero(moved)
+        _line(atlas.hearts[each], placed.centres[each], edges[each], 1.5, "above")
+        for each in np.flatnonzero(moved).tolist()
     ]
 
 

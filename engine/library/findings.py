@@ -6,7 +6,6 @@ from engine.library.communities import Communities
 from engine.library.description import why_unplaced
 from engine.library.network import LEAST_LOANS
 from engine.library.reality import RealityCheck
-from engine.library.reality import reality_check as reality_check
 from engine.wording import Message, say, say_count, together
 
 

@@ -205,7 +205,9 @@ def _downloads(study: DrawnReaders, out: Canvas) -> None:
 
 def _watch(study: DrawnReaders, out: Canvas) -> None:
     found, ids, rounds = study.communities(), study.shown_ids(), study.rounds()
-    out.write(say("Press Play to watch the search sort readers into groups. They keep their places and change colour."))
+    out.write(
+        say("Press Play to watch small circles of readers merge into the groups, a round of the search at a time.")
+    )
     out.chart(forming(study.atlas(), study.groups()["name"].tolist(), rounds), "animation")
     out.hand_over(
         say("Open this network on the Swarm page"),
