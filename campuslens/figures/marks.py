@@ -11,7 +11,6 @@ from campuslens.figures.style import BLUE, GREY, ORANGE, figure, plotly_text
 from engine.wording import say
 
 _DOTTED = {"dash": "dot", "color": GREY}
-_MOST_VALUES_SHOWN = 20
 
 
 class Panel(NamedTuple):
@@ -80,16 +79,14 @@ def questions(table: pd.DataFrame, labels: Mapping[str, str], panels: Sequence[P
     """A bar for each question in each panel, orange if it is worth a second look."""
     names, places = [plotly_text(labels[name], 12) for name in table["question"]], np.arange(len(table))
     colours = np.where(table["second_look"] == "", BLUE, ORANGE)
-    drawn = figure(height=380, showlegend=False, bargap=0.3)
+    drawn = figure(height=320, margin_t=0, showlegend=False, bargap=0.3)
     for number, (column, title, form, line) in enumerate(reversed(panels), 1):
         axis, values = "" if number == 1 else str(number), table[column]
         bars = go.Bar(x=places, y=values, yaxis=f"y{axis}", marker_color=colours, customdata=names)
         bars.update(hovertemplate=f"%{{customdata}}: %{{y:{form}}}<extra></extra>")
-        if len(table) <= _MOST_VALUES_SHOWN:
-            bars.update(texttemplate=f"%{{y:{form}}}", textposition="outside", cliponaxis=False)
         drawn.add_trace(bars)
         domain = [(number - 1) / len(panels) + 0.02, number / len(panels) - 0.06]
-        span = [min(0, 1.5 * values.min()), 1.2 * max(values.max(), line)]
+        span = [min(0, 1.1 * values.min()), 1.1 * max(values.max(), line)]
         drawn.update_layout({f"yaxis{axis}": {"title": title, "domain": domain, "range": span, "automargin": True}})
         drawn.add_shape(type="line", x0=0, x1=1, xref="paper", y0=line, y1=line, yref=f"y{axis}", line=_DOTTED)
     step = 1 + len(table) // 50

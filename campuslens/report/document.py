@@ -48,6 +48,8 @@ class Report:
         sections = [
             *(Section(label, paper.items) for label, paper in papers if paper.has_results),
             *(Section(say("Pinned: {name}", name=pin.name), _pinned(pin)) for pin in self._desk.pins),
+        ]
+        appendix = [
             Section(say("Method"), [Item(view.method(study), "text")]),
             Section(say("What was read and set aside"), [item for each in readings for item in self._read(each)]),
             Section(say("Settings"), _settings(spec)),
@@ -59,6 +61,7 @@ class Report:
             origin=[_origin(spec), line(readings[0])],
             answer=answer.items,
             sections=sections,
+            appendix=appendix,
             plotly=Markup(get_plotlyjs()),
             chart=_chart,
             drawing=Markup,

@@ -81,6 +81,8 @@ class Screen(Canvas):
     def table(self, frame: pd.DataFrame, columns: Columns | None = None, whole: bool = False) -> None:
         config = {name: _configured(Column.of(each)) for name, each in (columns or {}).items() if name in frame}
         shown = (frame[list(config)] if columns else frame).head(_MOST_ROWS)
+        # The browser cuts a percentage short where it should round it.
+        shown = shown.round({name: 3 for name, each in (columns or {}).items() if "%" in (Column.of(each).form or "")})
         st.dataframe(shown, hide_index=True, column_config=config, placeholder="")
         if len(shown) < len(frame):
             self.caption(

@@ -55,13 +55,14 @@ def rules(study: ExamStudy, out: Canvas) -> None:
 
 
 def factors(study: ExamStudy, out: Canvas) -> None:
-    with out.part():
-        analysis = study.analysis()
-        if analysis.has_too_few:
-            out.write(say("There are too few students to rank the factors."))
-        elif not analysis.factors.empty:
-            _ranking(analysis, out)
-    if set_aside := study.cohort().set_aside:
+    analysis = study.analysis()
+    if analysis.factors.empty:
+        out.write(say("No column is left to explain the result."))
+    elif analysis.has_too_few:
+        out.write(say("There are too few students to rank the factors."))
+    else:
+        _ranking(analysis, out)
+    if set_aside := analysis.cohort.set_aside:
         out.heading(say("Columns that are no factors"))
         columns = pd.Series(list(set_aside)).groupby(list(set_aside.values()), sort=False).agg(", ".join)
         labels: Columns = {"columns": Column(say("Columns"), wide=True), "why": say("Why")}

@@ -14,8 +14,9 @@ from engine.exams.overview.sitting import Sitting
 from engine.exams.phrases import percent
 from engine.wording import quoted, say, together
 
-_MOST_DRAWN = 24
+_MOST_DRAWN, _MOST_PRINTED = 24, 100
 _KINDS = {"group": say("Class"), "term": say("Term"), "course": say("Course")}
+_WHO = {"student": say("Student"), "name": say("Name"), **_KINDS}
 
 
 def show(study: ExamStudy, out: Canvas) -> None:
@@ -27,12 +28,10 @@ def show(study: ExamStudy, out: Canvas) -> None:
         (True, Tab("marks", say("Marks"), _marks)),
         (bool(sitting.headers), Tab("groups", say("Classes and terms"), _groups)),
         (bool(sitting.questions.headers), Tab("questions", say("Questions"), questions.show)),
+        (out.printed, Tab("remarks", say("The teacher's remarks"), lambda study, out: out.write(study.spec.remarks))),
         (out.named, Tab("students", say("Students"), _students)),
     ]
     out.subtabs("overview", study, [tab for is_shown, tab in tabs if is_shown])
-    if out.printed and study.spec.remarks:
-        out.heading(say("The teacher's remarks"))
-        out.write(study.spec.remarks)
 
 
 def controls(sitting: Sitting, out: Canvas) -> None:
@@ -67,7 +66,7 @@ def _marks(study: ExamStudy, out: Canvas) -> None:
     out.caption(sentences.small_print(overview))
     if out.named and len(absent := overview.absent):
         out.heading(say("Absent, or without a result"))
-        out.table(absent, {"student": say("Student"), "name": say("Name"), **_KINDS, "noted": say("In the file")}, True)
+        out.table(absent, {**_WHO, "noted": say("In the file")}, whole=True)
     with out.row():
         out.table_download(say("These figures"), "marks", lambda: overview.marks)
         out.table_download(say("The bands"), "bands", lambda: overview.bands)
@@ -159,7 +158,7 @@ def _compare(overview: Overview, kind: str, out: Canvas) -> None:
     rate = figures.Panel("pass_rate", sentences.rate_name(overview), ".1%", overview.everybody["pass_rate"])
     if len(drawn):
         out.chart(figures.side_by_side(drawn, drawn[kind], [mean, rate] if overview.has_marks else [rate]), kind)
-    out.table(table, {kind: _KINDS[kind], **_columns(overview)})
+    out.table(table, {kind: _KINDS[kind], **_columns(overview)}, whole=len(table) <= _MOST_PRINTED)
     hidden = say("Groups of fewer than {least} students are not listed.", least=FEWEST)
     cut = say(
         "The chart has {drawn} of {groups:,}: those that differ, then the largest.",
@@ -171,6 +170,10 @@ def _compare(overview: Overview, kind: str, out: Canvas) -> None:
 
 
 def _students(study: ExamStudy, out: Canvas) -> None:
+    if out.printed:
+        columns = {"mark": Column(say("Mark"), "g"), "grade": say("Result")}
+        out.table(study.overview().sitting.listing(sat=True), {**_WHO, **columns}, whole=True)
+        return
     table = study.cohort().listing()
     out.caption(say("Everybody who has a result, with the factors that the tree may use."))
     out.table(table, whole=True)

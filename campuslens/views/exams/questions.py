@@ -35,20 +35,17 @@ def show(study: ExamStudy, out: Canvas) -> None:
 
 
 def _analysis(paper: Paper, out: Canvas) -> None:
-    table = paper.questions
+    table, labels = paper.questions, paper.labels
     out.finding([sentences.paper_summary(paper)])
-    doubts = [say("{question}: {why}", question=name, why=why.text) for name, why in paper.doubts.items()]
+    doubts = [say("{question}: {why}", question=labels[name], why=why.text) for name, why in paper.doubts.items()]
     out.write("\n".join(doubts[:_MOST_DOUBTS]))
     if others := list(paper.doubts)[_MOST_DOUBTS:]:
         out.write(say("The others are {questions}.", questions=quoted(others, 50)))
     out.write(sentences.assumption(paper), "warning")
     if paper.is_pooled:
-        out.caption(
-            say(
-                "Several terms or courses are taken together. If their papers differed, choose one under Exam analysis."
-            )
-        )
-    out.chart(figures.questions(table, paper.labels, _PANELS), "questions")
+        out.caption(say("Several terms or courses are taken together, as if they had sat one paper."))
+        out.hint(say("To analyse one of them, choose it under Exam analysis, on the left."))
+    out.chart(figures.questions(table, labels, _PANELS), "questions")
     out.table(table, _COLUMNS, whole=True)
     out.caption(sentences.paper_basis(paper))
     out.caption(

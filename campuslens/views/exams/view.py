@@ -44,7 +44,7 @@ def _answer(study: ExamStudy, out: Canvas) -> None:
 def _tabs(study: ExamStudy) -> list[Tab]:
     """Those that may have something to show. They do not wait for the tree."""
     analysis = study.analysis.known()
-    can_learn = bool(study.cohort().factors) and not (analysis and analysis.has_too_few)
+    can_learn = analysis is None or not (analysis.has_too_few or analysis.factors.empty)
     tabs = [
         (True, Tab("overview", say("Overview"), overview.show)),
         (True, Tab("term", say("Call list"), this_term.show)),

@@ -10,7 +10,7 @@ import pandas as pd
 from engine.errors import InputError, Question, blamed_on
 from engine.exams.gradebook.claims import Claim, claim_of
 from engine.exams.gradebook.headers import says, stated_maximum, unadorned
-from engine.exams.gradebook.marks import agreement, amounts
+from engine.exams.gradebook.marks import agreement, amounts, is_flag
 from engine.exams.gradebook.maxima import maxima_in_row, maxima_of
 from engine.exams.gradebook.roll import Roll
 from engine.exams.gradebook.sums import Sums, adds_up
@@ -41,14 +41,16 @@ class Questions(NamedTuple):
 
 def with_total(table: Table, target: str | None, reading: Reading) -> Table:
     """A sheet that has marks by question and no result is given their sum."""
-    named = [header for header in table.cells if _is_named(header)]
-    if len(named) < 2 or (target and target != _ADDED_TOTAL) or plain(_ADDED_TOTAL) in map(plain, table.cells):
+    labelled = list(filter(_is_labelled, table.cells))
+    if len(labelled) < 2 or (target and target != _ADDED_TOTAL) or plain(_ADDED_TOTAL) in map(plain, table.cells):
         return table
-    others = table.cells.drop(columns=[header for header in table.cells if _is_labelled(header)])
+    others = table.cells.drop(columns=labelled)
     if any(claim_of(header) or says(header, "label") for header in others) or verdicts(others):
         return table
-    marks, maxima, _ = _questions_among(table, named)
-    if marks.shape[1] < 2 or (_are_ratings(marks) and not maxima):
+    marks, maxima, _ = _questions_among(table, labelled)
+    if marks.shape[1] < 2 or not (maxima or (any(map(_is_named, marks)) and not _are_ratings(marks))):
+        return table
+    if any(adds_up(marks, column) for _, column in _marks_of(others, others).items()):
         return table
     reading.notes.append(
         say("There is no total, so the marks by question are added up: {some}.", some=quoted(marks, 4))
@@ -57,11 +59,16 @@ def with_total(table: Table, target: str | None, reading: Reading) -> Table:
 
 
 def stated_total(roll: Roll, column: str) -> float | None:
-    """What the result is out of, by a row of maxima or by the maxima of the questions that add up to it."""
+    """What the result is out of, by a row of maxima or by the maxima of the questions that add up to it.
+
+    Questions that are marked right or wrong are worth 1 each.
+    """
     scores = numbers(roll.cells[column])
     if most := maxima_in_row(roll.table).get(column):
         return most if (scores > most).mean() < 0.1 else None
     marks, maxima, _ = _questions_among(roll.table, filter(_is_labelled, roll.cells.columns.drop(column)))
+    if is_flag(marks.stack()):
+        maxima = {**dict.fromkeys(marks, 1.0), **maxima}
     is_stated = 1 < len(maxima) == marks.shape[1] and adds_up(marks, scores)
     # Where students choose among questions, the maxima add up to more than anybody can have.
     is_choice = (marks[scores.notna()].isna().mean() > 0.25).any()

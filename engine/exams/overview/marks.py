@@ -90,8 +90,7 @@ class Overview:
     @property
     def absent(self) -> pd.DataFrame:
         """Those with no result, and whatever the file has in its place."""
-        rows = self.sitting.rows[["student", "name"]].join(self.sitting.groups).assign(noted=self.sitting.rows["noted"])
-        return rows[~self.sitting.sat].dropna(axis="columns", how="all").reset_index(drop=True)
+        return self.sitting.listing(sat=False)
 
 
 def _excellent_from(outcome: Outcome) -> float | None:

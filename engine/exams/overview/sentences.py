@@ -26,7 +26,7 @@ def rate_name(overview: Overview) -> str:
 
 
 def summary(overview: Overview) -> str:
-    return together([_attendance(overview), _mean(overview), _passes(overview)])
+    return together([_attendance(overview), _passes(overview), _mean(overview)])
 
 
 def _attendance(overview: Overview) -> str:

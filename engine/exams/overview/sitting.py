@@ -79,6 +79,11 @@ class Sitting:
     def sat(self) -> pd.Series:
         return self.rows["passed"].notna()
 
+    def listing(self, sat: bool) -> pd.DataFrame:
+        """Those who have a result, or those who have none, without the columns that are blank for them all."""
+        rows = self.rows[["student", "name"]].join([self.groups, self.rows[["mark", "grade", "noted"]]])
+        return rows[self.sat == sat].dropna(axis="columns", how="all").reset_index(drop=True)
+
     def within(self, scope: Scope) -> Self:
         kept = np.ones(len(self.rows), bool)
         for kind in ("group", "term", "course"):
