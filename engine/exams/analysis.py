@@ -1,8 +1,8 @@
 """The whole analysis: what was learnt about a class, and what may be said of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ import pandas as pd
 from engine import limits
 from engine.errors import InputError, blamed_on
 from engine.exams import sentences, verdicts
+from engine.exams.basis import circumstances, with_only
 from engine.exams.cohort import Cohort
 from engine.exams.factors import has_clear_factor, pass_rates, rank_factors, rates_of
 from engine.exams.headline import has_too_few, headline_group
@@ -20,9 +21,11 @@ from engine.exams.overview.marks import Overview
 from engine.exams.overview.paper import Paper
 from engine.exams.phrases import Phrases
 from engine.exams.records import HANDFUL, Records
+from engine.exams.rehearsal import Rehearsal, rehearse
 from engine.exams.scores import Scores
 from engine.exams.settings import ExamSettings
 from engine.exams.term import read_term
+from engine.exams.timing import early_parts
 from engine.lazy import cached_property
 from engine.progress import Progress, portion, silent
 from engine.tables import Reason, Sources
@@ -35,7 +38,10 @@ from engine.wording import quoted, say
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`beats_guessing` says whether, on unseen students, the rules flagged better than chance can explain."""
+    """`beats_guessing` says whether, on unseen students, the rules flagged better than chance can explain.
+
+    `early_parts` are the parts of the result that serve as factors, since nothing else gave a finding.
+    """
 
     cohort: Cohort
     trainer: Trainer
@@ -43,9 +49,25 @@ class Analysis:
     factors: pd.DataFrame
     trial: Trial
     beats_guessing: bool
+    early_parts: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, cohort: Cohort, settings: ExamSettings, progress: Progress = silent) -> Self:
+        parts = [name for name in early_parts(cohort.reasons) if name in cohort.parts]
+        if not parts:
+            return cls._grown(cohort, settings, progress)
+        study = cls._grown(cohort, settings, portion(progress, 0, 0.5))
+        if study.has_too_few or (study.has_finding and not set(study.tested_factors) <= set(circumstances(cohort))):
+            return study
+        again = cls._grown(with_only(cohort, [*cohort.values, *parts]), settings, portion(progress, 0.5, 1))
+        return replace(again, early_parts=tuple(parts)) if again.has_finding else study
+
+    def learnt_from(self, cohort: Cohort, names: Collection[str], progress: Progress) -> Self:
+        """The study again, on these of a cohort's factors and parts alone."""
+        return self._grown(with_only(cohort, names), self.settings, progress)
+
+    @classmethod
+    def _grown(cls, cohort: Cohort, settings: ExamSettings, progress: Progress) -> Self:
         trainer = Trainer(Records.of(cohort), settings)
         is_testable = len(cohort.values.columns) and not has_too_few(trainer.records)
         trial = trainer.trial(portion(progress, 0, 0.8)) if is_testable else Trial()
@@ -242,11 +264,27 @@ class Analysis:
         columns: Mapping[str, str] | None = None,
         student: str | None = None,
         join_on: JoinOn | None = None,
+        log_day: int | None = None,
+        log_reading: Mapping[str, Any] | None = None,
+        bring_in: Collection[str] = (),
         progress: Progress = silent,
     ) -> Outlook:
-        """Who may need help, among students without a result. `columns` gives a factor's header, or "" for none."""
-        term = read_term(self.cohort, source, survey, columns=columns, student=student, join_on=join_on)
-        return outlook(self, term, columns or {}, progress)
+        """Who may need help, among students without a result. `columns` gives a factor's header, or "" for none.
+
+        `bring_in` names the protected columns that may play a part. A judge's log counts up to `log_day` days into
+        both terms: by default, as far as this term's has got.
+        """
+        term = read_term(
+            self.cohort,
+            source,
+            survey,
+            columns=columns,
+            student=student,
+            join_on=join_on,
+            log_day=log_day,
+            log_reading=log_reading,
+        )
+        return outlook(self, term, columns or {}, bring_in, progress)
 
     def risk(
         self,
@@ -256,9 +294,27 @@ class Analysis:
         columns: Mapping[str, str] | None = None,
         student: str | None = None,
         join_on: JoinOn | None = None,
+        log_day: int | None = None,
+        log_reading: Mapping[str, Any] | None = None,
+        bring_in: Collection[str] = (),
+        progress: Progress = silent,
     ) -> pd.DataFrame:
         """The table of `this_term`."""
-        return self.this_term(source, survey, columns=columns, student=student, join_on=join_on).table
+        return self.this_term(
+            source,
+            survey,
+            columns=columns,
+            student=student,
+            join_on=join_on,
+            log_day=log_day,
+            log_reading=log_reading,
+            bring_in=bring_in,
+            progress=progress,
+        ).table
+
+    def rehearse(self, *, bring_in: Collection[str] = (), progress: Progress = silent) -> Rehearsal:
+        """How a call list would have worked on the past students, from what is known early."""
+        return rehearse(self.cohort, self.settings.seed, bring_in, progress)
 
 
 def _check_axis(name: str, values: Sequence[float]) -> None:

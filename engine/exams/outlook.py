@@ -1,23 +1,26 @@
 """Who may need help this term, who cannot be judged, and how that was worked out."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
 from engine.exams import verdicts
-from engine.exams.conditions import described
+from engine.exams.basis import barred, basis, circumstances, with_only
+from engine.exams.calls import CAPACITY, CallList, list_note, record_of, top_rows, why_nobody
+from engine.exams.cited import rules_met
 from engine.exams.gradebook.people import people_of
-from engine.exams.outline import Branch
-from engine.exams.phrases import percent
+from engine.exams.protected import flags_by_group
+from engine.exams.records import Records
 from engine.exams.renamed import settle_columns
+from engine.exams.risk.model import Evidence, RiskModel
+from engine.exams.risk.reasons import Gap, reasons_for
 from engine.exams.term import Term
-from engine.progress import Progress
+from engine.progress import Progress, portion
 from engine.tables import Reading
-from engine.tree.nodes import LEAF, parents, stops
 from engine.wording import quoted, say, say_count, together
 
 if TYPE_CHECKING:
@@ -26,123 +29,133 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """`table` is in file order. `study` is the one whose rules it cites, which may have been learnt for this term."""
+    """`table` is in file order, and `gaps` has each row's reasons as data. `groups` counts who is flagged.
+
+    `study` is the tree whose rules it cites, which may have been learnt again from this term's columns.
+    """
 
     table: pd.DataFrame
     finding: str
     reading: Reading
     study: "Analysis"
+    basis: str
+    evidence: Evidence
+    gaps: list[tuple[Gap, ...]]
+    groups: pd.DataFrame
+
+    def top(self, capacity: int = CAPACITY.default) -> CallList:
+        """The students to see first, if there is time for so many."""
+        CAPACITY.check("capacity", capacity)
+        people = people_of(pd.Index(self.table["student"]))
+        ranked = top_rows(self.table, people, len(people))
+        rows, risks = ranked[:capacity], self.table["risk"].to_numpy()
+        listed, tied = self.table.iloc[rows], np.isin(risks[ranked[capacity:]], risks[rows[-1:]]).sum()
+        record = record_of(self.evidence, self.study.phrases, capacity, len(ranked))
+        return CallList(listed, [self.gaps[row] for row in rows], list_note(listed, int(tied)), record)
 
 
-def outlook(study: "Analysis", term: Term, columns: Mapping[str, str], progress: Progress) -> Outlook:
-    known = pd.concat([term.values, term.parts], axis="columns")
-    lacking = [name for name in study.tested_factors if study.has_finding and name not in known]
+class _Judged(NamedTuple):
+    risks: np.ndarray
+    gaps: list[tuple[Gap, ...]]
+    needs: pd.Series
+
+
+def outlook(
+    study: "Analysis", term: Term, columns: Mapping[str, str], bring_in: Collection[str], progress: Progress
+) -> Outlook:
+    past, without = term.cohort, barred(term.cohort, bring_in)
+    known = pd.concat([term.values, term.parts], axis="columns").drop(columns=without, errors="ignore")
+    tested = [name for name in study.tested_factors if study.has_finding and name not in without]
+    is_recognised = len(known.columns.difference(circumstances(past)))
     # Where nothing is recognised, any of the past columns may be here under another name.
-    settle_columns(study.cohort, term, lacking or (term.absent if _marks(study, known).empty else ()), columns)
+    sought = [name for name in tested if name not in known] or (() if is_recognised else term.absent)
+    settle_columns(past, term, [name for name in sought if name not in without], columns)
 
-    usable = _usable(study, term, known)
-    used = study
-    if len(usable) and (lacking or usable.isin(term.parts.columns).any()):
-        again = _learnt_from(study, usable, progress)
-        used = again if again.has_finding or not study.has_finding else study
+    known = known[_had_already(term, known)]
+    evidence = Evidence.of(Records.of(with_only(past, known.columns)), study.settings.seed, portion(progress, 0, 0.6))
+    judged = _judged(evidence, known, circumstances(past), study.settings.seed, portion(progress, 0.6, 0.9))
+    tree = _tree_for(study, term, known.columns, portion(progress, 0.9, 1))
+    table = _table(term, judged, evidence).join(rules_met(tree, known)[~np.isnan(judged.risks)])
+    table["needs"] = judged.needs
 
-    judgements = _by_rule(used, known) if used.has_finding else _by_class_rate(used, known)
-    who = {"student": term.students} | ({} if term.names is None else {"name": term.names.array})
-    table = pd.DataFrame(who).join(judgements)
-    ranks = table["risk"].rank(method="min", ascending=False) if used.has_finding else pd.Series(np.nan, table.index)
-    table.insert(len(who) + 1, "rank", ranks.astype("Int64"))
-    return Outlook(table, together([*_counts(used, table), _basis(study, used, lacking)]), term.reading, used)
-
-
-def _marks(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
-    """What is known of the students themselves. Their class alone tells nothing about them."""
-    return known.drop(columns=study.cohort.reading.columns.get("class", []), errors="ignore")
-
-
-def _usable(study: "Analysis", term: Term, known: pd.DataFrame) -> pd.Index:
-    """The columns that half the students have, since a rarer one would leave the rest unjudged.
-
-    Where the parts are all there is to go by, students who have none of them yet do not count.
-    """
-    with_marks = term.parts.notna().any(axis="columns").sum()
-    students = with_marks if with_marks and not study.has_finding else len(known)
-    return known.columns[known.count() >= students / 2]
+    people, is_ranked = people_of(term.students), table["rank"].notna().to_numpy()
+    groups = flags_by_group(term.groups[is_ranked], table["flagged"].to_numpy()[is_ranked], people[is_ranked])
+    lacking = [name for name in tested if name not in known]
+    not_yet = say("This term has no usable {columns}.", columns=quoted(lacking)) if lacking else None
+    meaning = study.phrases.risk(evidence.rate) if is_ranked.any() else None
+    finding = together([*_counts(evidence, table, people), not_yet])
+    how = together([meaning, basis(past, known.columns, without)])
+    return Outlook(table, finding, term.reading, tree, how, evidence, judged.gaps, groups)
 
 
-def _learnt_from(study: "Analysis", names: pd.Index, progress: Progress) -> "Analysis":
-    """The study again, on these columns alone. Parts of the result explain nothing, but they do give warning."""
-    cohort, past = study.cohort, study.cohort.known_early
-    kept = past.loc[:, past.columns.isin(names)]
-    return study.of(replace(cohort, values=kept, parts=kept[[]]), study.settings, progress)
+def _had_already(term: Term, known: pd.DataFrame) -> pd.Index:
+    """The columns that are at least half as full as they were, or failing any such, a fifth as full."""
+    fullness = known.notna().mean() / term.cohort.known_early[known.columns].notna().mean()
+    for least in (0.5, 0.2):
+        if len((had := known.columns[fullness >= least]).difference(circumstances(term.cohort))):
+            return had
+    return known.columns[:0]
 
 
-def _by_rule(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
-    outline, attributes = study.outline, study.trainer.attributes
-    values = attributes.encode(known.reindex(columns=attributes.names))
-    reached, by_name = stops(outline.nodes, values), dict(zip(attributes.names, values, strict=True))
-    rules = outline.rule_at[reached]
-    judged: list[tuple] = []
-    places = np.full(len(rules), -1)
-    for rule, rows in known.groupby(rules).indices.items():
-        if rule:
-            leaf = outline.leaves[rule - 1]
-            theirs = {name: by_name[name][rows] for name in leaf.conditions}
-            places[rows] = len(judged)
-            judged.append((leaf.risk, study.verdict(leaf), leaf.prediction, rule, _wording(leaf, theirs)))
-    # A leaf is no rule when no past student gave the answer that leads to it.
-    asking = np.where(outline.nodes.attribute[reached] == LEAF, parents(outline.nodes)[reached], reached)
-    needed = pd.Series(pd.array(attributes.names, "str").take(outline.nodes.attribute[asking]))
-    return _judgements(judged, places).assign(needs=needed.where(rules == 0))
+def _judged(evidence: Evidence, known: pd.DataFrame, shared: list[str], seed: int, progress: Progress) -> _Judged:
+    """A student is judged only on something of their own, and not on what they share with their class."""
+    is_known = known.drop(columns=shared, errors="ignore").notna().any(axis="columns").to_numpy()
+    gaps: list[tuple[Gap, ...]] = [()] * len(known)
+    if not evidence.beats_chance:
+        return _Judged(np.where(is_known, evidence.rate, np.nan), gaps, pd.Series(index=known.index, dtype="str"))
+    model = RiskModel(evidence, seed, portion(progress, 0, 0.5))
+    values, risks = model.aligned(known), np.full(len(known), np.nan)
+    needs = model.needs(values)
+    rows = np.flatnonzero(is_known & needs.isna())
+    risks[rows] = model.risks(values.iloc[rows], portion(progress, 0.5, 0.7))
+    found = reasons_for(model, values.iloc[rows], risks[rows], shared, portion(progress, 0.7, 1))
+    for row, reasons in zip(rows, found, strict=True):
+        gaps[row] = reasons
+    return _Judged(risks, gaps, needs)
 
 
-def _by_class_rate(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
-    judged = [(study.records.concerned.mean(), verdicts.NOT_FLAGGED, None, None, None)]
-    table = _judgements(judged, np.where(_marks(study, known).notna().any(axis="columns"), 0, -1))
-    return table.assign(needs=pd.Series(index=table.index, dtype="str"))
+def _tree_for(study: "Analysis", term: Term, usable: pd.Index, progress: Progress) -> "Analysis":
+    """The study itself, if this term has what it asks about and nothing that it did without."""
+    has_more = not usable.isin(study.cohort.values.columns).all()
+    if term.cohort is study.cohort and set(study.tested_factors) <= set(usable) and not has_more:
+        return study
+    return study.learnt_from(term.cohort, usable, progress)
 
 
-def _judgements(judged: list[tuple], places: np.ndarray) -> pd.DataFrame:
-    """A row for each student from their place among the judgements, where -1 is for one who cannot be judged."""
-    unknown = (np.nan, verdicts.UNKNOWN, None, None, None)
-    rows = [(risk, verdict == verdicts.AT_RISK, verdict.text, *rest) for risk, verdict, *rest in (*judged, unknown)]
-    kinds = {"risk": float, "flagged": bool, "verdict": "str", "prediction": "str", "rule": "Int64", "if": "str"}
-    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds).iloc[places].reset_index(drop=True)
+def _table(term: Term, judged: _Judged, evidence: Evidence) -> pd.DataFrame:
+    risks = pd.Series(judged.risks)
+    ranked = risks.where(np.full(len(risks), evidence.beats_chance))
+    flagged = ranked > evidence.rate
+    words = [verdicts.UNKNOWN, verdicts.NOT_FLAGGED, verdicts.AT_RISK, verdicts.BETTER]
+    verdict = np.select([risks.isna(), ranked.isna(), flagged], [0, 1, 2], 3)
+    reasons = [together((gap.text for gap in gaps), "; ") for gaps in judged.gaps]
+    columns = {
+        "student": term.students,
+        "name": pd.Series(term.names, risks.index, dtype="str"),
+        "risk": risks,
+        "rank": ranked.rank(method="min", ascending=False).astype("Int64"),
+        "reasons": pd.Series(reasons, dtype="str"),
+        "class": pd.Series(term.classes, risks.index).astype("str"),
+        "flagged": flagged,
+        "verdict": pd.array([each.text for each in words], "str").take(verdict),
+    }
+    return pd.DataFrame(columns)
 
 
-def _wording(leaf: Branch, students: Mapping[str, np.ndarray]) -> str:
-    """The rule's words, but "is 3" becomes "is over 2" again if one of these students has a 4."""
-    return described(
-        condition if set(condition.numbers).issuperset(students[name]) else condition._replace(numbers=())
-        for name, condition in leaf.conditions.items()
+def _counts(evidence: Evidence, table: pd.DataFrame, people: np.ndarray) -> list[str | None]:
+    students, judged, flagged = (
+        len(np.unique(people[rows])) for rows in (slice(None), table["risk"].notna(), table["flagged"])
     )
-
-
-def _counts(study: "Analysis", table: pd.DataFrame) -> list[str | None]:
-    people = pd.Series(people_of(pd.Index(table["student"])))
-    students, judged = people.nunique(), people[table["risk"].notna()].nunique()
     if not judged:
-        return [
-            say_count(
-                "The {count} student cannot be judged.", "None of the {count:,} students can be judged.", students
-            ),
-            _why_unjudged(table),
-        ]
+        nobody = say_count(
+            "The {count} student cannot be judged.", "None of the {count:,} students can be judged.", students
+        )
+        return [nobody, _why_unjudged(table)]
     unjudged = say_count("{count} student cannot be judged.", "{count:,} students cannot be judged.", students - judged)
     apart = [unjudged, _why_unjudged(table)] if judged < students else []
-    if not study.has_finding:
-        return [
-            _why_unflagged(study),
-            *apart,
-            say("Risk is the same for all: the rate of the whole past class."),
-        ]
-    bar = say("A student is flagged when it is above the class's {rate}.", rate=percent(study.outline.everybody.risk))
-    return [_may_need_help(people[table["flagged"]].nunique(), judged, students), *apart, study.phrases.risk(), bar]
-
-
-def _why_unflagged(study: "Analysis") -> str:
-    if not study.records.concerned.any():
-        return say("Nobody is flagged, because no past student failed.")
-    return say("Nobody is flagged, because past students show no pattern that can be relied on.")
+    if evidence.beats_chance:
+        return [_may_need_help(flagged, judged, students), *apart]
+    return [why_nobody(evidence), *apart, say("Risk is the same for all: the rate of the whole past class.")]
 
 
 def _may_need_help(flagged: int, judged: int, students: int) -> str:
@@ -163,23 +176,8 @@ def _may_need_help(flagged: int, judged: int, students: int) -> str:
 
 def _why_unjudged(table: pd.DataFrame) -> str:
     if len(needed := table["needs"].value_counts().index):
-        return say("The tree asks about {columns}, where they have a blank or a new answer.", columns=quoted(needed))
+        return say("They have a blank or a new answer in {columns}.", columns=quoted(needed))
     return say("They have nothing in the columns that past students had.")
-
-
-def _basis(study: "Analysis", used: "Analysis", lacking: list[str]) -> str | None:
-    """Why the rules are not those of the study itself, or why they could not be replaced."""
-    if used is study:
-        alone = say("This term has no usable {lacking}, and no other column can stand in.", lacking=quoted(lacking))
-        return alone if lacking else None
-    columns = quoted(used.cohort.values.columns)
-    if lacking:
-        return say(
-            "This term has no usable {lacking}, so the tree was learnt again from the columns that it has: {columns}.",
-            lacking=quoted(lacking),
-            columns=columns,
-        )
-    return say("The tree was learnt again from the columns that this term has: {columns}.", columns=columns)
 
 
 def predictions(study: "Analysis", term: Term) -> np.ndarray:

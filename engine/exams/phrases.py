@@ -120,19 +120,15 @@ class Phrases:
             **facts,
         )
 
-    def risk(self) -> str:
-        if self.of_students and self.concerns:
-            return say(
-                "Risk is the share of past students under the same rule who had the result {concerns}.",
-                concerns=self.concerns,
-            )
-        if self.of_students:
-            return say("Risk is the share of past students under the same rule who failed.")
+    def risk(self, rate: float) -> str:
+        """What a student's risk is, and from where it is flagged."""
         if self.concerns:
             return say(
-                "Risk is the share of past results under the same rule that were {concerns}.", concerns=self.concerns
+                "Risk is the chance of the result {concerns}, and is flagged above the past rate of {rate}.",
+                concerns=self.concerns,
+                rate=percent(rate),
             )
-        return say("Risk is the share of past results under the same rule that were fails.")
+        return say("Risk is the chance of failing, and is flagged above the past rate of {rate}.", rate=percent(rate))
 
 
 def percent(share: float, decimals: int = 0) -> str:

@@ -8,6 +8,7 @@ from engine.exams.headline import LEAST_STUDENTS
 from engine.exams.outline import Branch
 from engine.exams.phrases import decimals_apart, percent
 from engine.exams.records import HANDFUL
+from engine.exams.timing import late_columns
 from engine.wording import quoted, say, say_count, together
 
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ def finding(study: "Analysis") -> str:
     people = say_count(
         "The results are from {count} student.", "The results are from {count:,} students.", study.students
     )
-    answer = _pattern(study, study.headline) if study.headline else together([_why_none(study), _parts(study)])
-    return together([overall, None if study.cohort.rows_are_students else people, answer])
+    answer = _pattern(study, study.headline) if study.headline else _why_none(study)
+    return together([overall, None if study.cohort.rows_are_students else people, answer, _parts(study), _late(study)])
 
 
 def _all_passed(study: "Analysis") -> str:
@@ -104,11 +105,23 @@ def _too_few(study: "Analysis") -> str:
 
 
 def _parts(study: "Analysis") -> str | None:
-    if not len(parts := study.cohort.parts.columns):
+    if used := [name for name in study.early_parts if study.headline and name in study.headline.conditions]:
+        return say_count(
+            "{parts} counts towards the result, so this is an early warning, not an explanation.",
+            "{parts} count towards the result, so this is an early warning, not an explanation.",
+            len(used),
+            parts=quoted(used),
+        )
+    late = late_columns(study.cohort.reasons)
+    if study.has_finding or not (parts := [name for name in study.cohort.parts if name not in late]):
         return None
-    made_of = say("Parts of the result are not taken to explain it: {parts}.", parts=quoted(parts, 4))
-    warning = say("With this term's marks so far, they may still show who needs help.")
-    return together([made_of, None if study.has_too_few else warning])
+    return say("Parts of the result are not taken to explain it: {parts}.", parts=quoted(parts, 4))
+
+
+def _late(study: "Analysis") -> str | None:
+    if study.has_too_few or not (late := late_columns(study.cohort.reasons)):
+        return None
+    return say("Left out, as known too late to act on: {columns}.", columns=quoted(late, 4))
 
 
 def evidence(study: "Analysis") -> str:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from engine.exams.analysis import Analysis
+from engine.exams.calls import CAPACITY, CallList
 from engine.exams.cohort import Cohort, prepare
 from engine.exams.outlook import Outlook
 from engine.exams.overview.marks import Overview
 from engine.exams.overview.paper import Paper
 from engine.exams.overview.sitting import Scope
+from engine.exams.rehearsal import Rehearsal
 from engine.exams.settings import ExamSettings
 from engine.progress import Progress
 from engine.settings import setting
@@ -34,6 +36,13 @@ class ExamSpec(Spec):
     maxima: Mapping[str, float] = setting({}, say("Maxima"), say("What each question is out of."), of_files=True)
     title: str = setting("", say("Course and exam"), say("It heads the report."), of_files=True)
     remarks: str = setting("", say("Your remarks"), say("The report prints them under the analysis."), of_files=True)
+    capacity: int = CAPACITY.field()
+    bring_in: Sequence[str] = setting(
+        (),
+        say("Let these play a part in a student's risk"),
+        say("Check first that the law and your institution allow it."),
+        of_files=True,
+    )
 
 
 class ExamStudy(Study[ExamSpec]):
@@ -59,8 +68,18 @@ class ExamStudy(Study[ExamSpec]):
 
     @step(say("Judging this term's students"))
     @staticmethod
-    def outlook(analysis: Analysis, term: Opened, progress: Progress) -> Outlook:
-        return term.load(analysis.this_term, "survey", progress=progress)
+    def outlook(analysis: Analysis, term: Opened, bring_in: Sequence[str], progress: Progress) -> Outlook:
+        return term.load(analysis.this_term, "survey", bring_in=bring_in, progress=progress)
+
+    @step()
+    @staticmethod
+    def call_list(outlook: Outlook, capacity: int) -> CallList:
+        return outlook.top(capacity)
+
+    @step(say("Trying a call list on the past students"))
+    @staticmethod
+    def rehearsal(analysis: Analysis, bring_in: Sequence[str], progress: Progress) -> Rehearsal:
+        return analysis.rehearse(bring_in=bring_in, progress=progress)
 
     @step(say("Sweeping the settings"))
     @staticmethod

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from engine.exams.echoes import PART
 from engine.exams.gradebook.headers import says, spelled, unadorned
 from engine.tables import Reason
 from engine.tables.words import pattern
@@ -30,15 +31,20 @@ def late_among(names: Iterable[str]) -> list[str]:
     return [name for name in current if name in second_halves or says(name, "late")]
 
 
-def early_parts(parts: Iterable[str]) -> list[str]:
+def late_columns(reasons: Mapping[str, Reason]) -> list[str]:
+    """Of the columns that were set aside for these reasons, the late ones, parts of the result among them."""
+    parts = late_among(name for name, reason in reasons.items() if reason == PART)
+    return [name for name, reason in reasons.items() if reason == LATE or name in parts]
+
+
+def early_parts(reasons: Mapping[str, Reason]) -> list[str]:
     """Those parts of a result that are work from the first half of the term. An exam's questions or papers are not.
 
-    >>> early_parts(["Homework", "Essay (1042)", "Q1", "Physics", "Final"])
+    >>> early_parts(dict.fromkeys(["Homework", "Essay (1042)", "Q1", "Physics", "Final"], PART))
     ['Homework', 'Essay (1042)']
     """
-    parts = list(parts)
-    late = late_among(parts)
-    return [name for name in parts if name not in late and _is_term_work(name)]
+    late = late_columns(reasons)
+    return [name for name, reason in reasons.items() if reason == PART and name not in late and _is_term_work(name)]
 
 
 def _is_term_work(name: str) -> bool:

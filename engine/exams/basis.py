@@ -1,0 +1,56 @@
+"""Which of the past columns a ranking of students may rest on."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from engine.errors import InputError
+from engine.exams.cohort import Cohort
+from engine.exams.protected import is_protected
+from engine.tables.words import plain
+from engine.wording import quoted, say, together
+
+
+def with_only(cohort: Cohort, names: Collection[str]) -> Cohort:
+    """The cohort whose factors are these of its factors and parts."""
+    past = cohort.known_early
+    is_used = past.columns.isin(names)
+    factors = {name: cohort.reader(name) for name in past.columns[is_used]}
+    reasons = {name: reason for name, reason in cohort.reasons.items() if name not in factors}
+    return replace(cohort, values=past.loc[:, is_used], parts=past.loc[:, ~is_used], factors=factors, reasons=reasons)
+
+
+def circumstances(cohort: Cohort) -> list[str]:
+    """The columns of classes, courses and terms, which tell nothing of a student's own."""
+    return [header for role in ("class", "course") if (header := cohort.reading.columns.get(role))]
+
+
+def protected_in(cohort: Cohort) -> list[str]:
+    """Those of the factors that give sex, ethnicity, nationality, religion or disability."""
+    return [str(name) for name, column in cohort.known_early.items() if is_protected(column)]
+
+
+def barred(cohort: Cohort, bring_in: Collection[str]) -> list[str]:
+    """The protected columns, but for those that the user has brought in, or asked to keep."""
+    protected = {name: {plain(name), plain(cohort.reader(name).column)} for name in protected_in(cohort)}
+    asked = [bring_in] if isinstance(bring_in, str) else bring_in
+    for name in asked:
+        if not any(plain(name) in spellings for spellings in protected.values()):
+            message = say(
+                "{column} is not among the protected factors, so it cannot be brought in.", column=quoted([name])
+            )
+            raise InputError(message, culprit=("bring_in", name))
+    allowed = set(map(plain, [*asked, *cohort.kept]))
+    return [name for name, spellings in protected.items() if allowed.isdisjoint(spellings)]
+
+
+def basis(cohort: Cohort, used: Iterable[str], without: Collection[str]) -> str:
+    """Which columns were used, and what became of the protected ones."""
+    used = list(used)
+    brought_in = [name for name in protected_in(cohort) if name in used]
+    return together(
+        [
+            say("It is learnt from {columns}.", columns=quoted(used)) if used else None,
+            say("Protected, and so given no part: {columns}.", columns=quoted(without)) if without else None,
+            say("Protected, but brought in on request: {columns}.", columns=quoted(brought_in)) if brought_in else None,
+        ]
+    )

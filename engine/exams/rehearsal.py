@@ -1,0 +1,57 @@
+"""How a call list would have worked on the past students, for those who have no file for this term yet."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.exams.basis import barred, basis, protected_in, with_only
+from engine.exams.calls import CAPACITY, Record, record_of, why_nobody
+from engine.exams.cohort import Cohort
+from engine.exams.phrases import Phrases
+from engine.exams.protected import flags_by_group
+from engine.exams.records import Records
+from engine.exams.risk.model import Evidence
+from engine.exams.timing import early_parts
+from engine.progress import Progress
+from engine.wording import say
+
+
+@dataclass(frozen=True, eq=False)
+class Rehearsal:
+    """`columns` are those that this term's file should have. `groups` counts who would have been flagged."""
+
+    evidence: Evidence
+    phrases: Phrases
+    columns: tuple[str, ...]
+    basis: str
+    groups: pd.DataFrame
+
+    def top(self, capacity: int = CAPACITY.default) -> Record | None:
+        """For a class as large as the past one. None if the ranking is no better than chance."""
+        CAPACITY.check("capacity", capacity)
+        records = self.evidence.records
+        return record_of(self.evidence, self.phrases, capacity, records.students(records.everyone))
+
+    @property
+    def finding(self) -> str:
+        if not self.evidence.beats_chance:
+            return why_nobody(self.evidence)
+        return say("What is known early would have shown who needed help.")
+
+
+def rehearse(cohort: Cohort, seed: int, bring_in: Collection[str], progress: Progress) -> Rehearsal:
+    without, occasion = barred(cohort, bring_in), cohort.reading.columns.get("course")
+    early = [*cohort.values, *(name for name in early_parts(cohort.reasons) if name in cohort.parts)]
+    used = [name for name in early if name not in without and name != occasion]
+    evidence = Evidence.of(Records.of(with_only(cohort, used)), seed, progress)
+    return Rehearsal(evidence, Phrases.of(cohort), tuple(used), basis(cohort, used, without), _groups(cohort, evidence))
+
+
+def _groups(cohort: Cohort, evidence: Evidence) -> pd.DataFrame:
+    if not (evidence.beats_chance and (backtest := evidence.backtest)):
+        return flags_by_group(pd.DataFrame(), np.array([]), np.array([]))
+    places = evidence.records.places[backtest.rows]
+    flagged = backtest.calibrated(backtest.scores) > evidence.rate
+    return flags_by_group(cohort.known_early[protected_in(cohort)].iloc[places], flagged, cohort.people[places])
