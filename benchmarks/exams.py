@@ -1,4 +1,4 @@
-"""Exams: the default analysis beside J48's defaults and a tuned scikit-learn tree, and the speed of the tree."""
+"""Exams: the tree and the call list beside scikit-learn's models and J48's defaults, and the speed of both."""
 
 import subprocess
 from collections.abc import Callable
@@ -8,13 +8,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks import synthetic, weka
 from benchmarks.harness import DATA, Row, Rows, isolated, peak_megabytes, seconds, timed, times
-from engine import exams
+from engine import exams, judge
+from engine.exams.basis import protected_in
 from engine.tables import read_table
 from engine.tree import C45Classifier
 
@@ -27,6 +33,16 @@ _COURSES: dict[str, dict[str, Any]] = {
     "xapi": {"target": "Class", "concern": "L"},
 }
 _PEER_GRID = {"max_leaf_nodes": [2, 4, 6, 8, 12, 16, 32], "min_samples_leaf": [1, 0.02, 0.05]}
+# Tables from `j48/` stand in for other courses, with the second commonest result as that of concern.
+_STAND_INS = ("breast-cancer", "colic", "credit-g", "diabetes", "vote")
+_UNSEEN = ("anneal-orig", "glass", "hypothyroid", "labor", "segment", "soybean")
+_FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
+_DAY, _LIST = 18, 15
+_RANKERS = {
+    "Logistic": make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression(C=0.1, max_iter=1000)),
+    "Boosted trees": HistGradientBoostingClassifier(learning_rate=0.05, max_depth=4, random_state=0),
+    "Forest": RandomForestClassifier(200, min_samples_leaf=2, random_state=0),
+}
 
 
 def _tuned_peer(seed: int) -> GridSearchCV:
@@ -52,11 +68,12 @@ def _contest(study: exams.Analysis) -> dict[str, float]:
 
 
 def quality() -> Rows:
-    rng = np.random.default_rng(0)
+    rng, scores = np.random.default_rng(0), []
     for name, options in _COURSES.items():
         table, target = read_table(DATA / "exams" / f"{name}.csv"), options["target"]
         cohort = exams.prepare(table, **options)
         means = pd.DataFrame([_contest(exams.analyse(cohort, seed=seed)) for seed in _SEEDS]).mean()
+        scores.append(means[~means.index.str.contains("leaves")])
         shuffled = (table.assign(**{target: rng.permutation(table[target])}) for _ in range(_SHUFFLES))
         claims = sum(exams.analyse(each, **options).has_finding for each in shuffled)
         yield {
@@ -64,6 +81,88 @@ def quality() -> Rows:
             **{str(heading): f"{mean:.{1 if 'leaves' in str(heading) else 3}f}" for heading, mean in means.items()},
             f"Findings in {_SHUFFLES} shuffles": str(claims),
         }
+    yield {"Course": "Mean", **_figures(pd.DataFrame(scores).mean())}
+
+
+def _figures(scores: pd.Series) -> Row:
+    return {str(heading): f"{score:.3f}" for heading, score in scores.items()}
+
+
+def _held_out(table: pd.DataFrame, options: dict[str, Any], term_log: pd.DataFrame | None = None) -> pd.Series:
+    """Each student's risk from a study that was made without them, beside that of each peer on the same folds."""
+    has_log = term_log is not None and "time" in term_log
+    cohort = exams.prepare(table, **options, log_day=_DAY if has_log else None)
+    concerned, risks = cohort.concerned, np.zeros(len(table))
+    for train, test in _FOLDS.split(table, concerned):
+        study = exams.analyse(table.iloc[train], **options)
+        term = table.iloc[test].drop(columns=study.target)
+        risks[test] = study.risk(term, term_log)["risk"].fillna(concerned[train].mean())
+    X = pd.get_dummies(cohort.known_early.drop(columns=protected_in(cohort))).to_numpy(float)
+    scores = {"Call list": roc_auc_score(concerned, risks)}
+    for name, peer in _RANKERS.items():
+        chances = cross_val_predict(peer, X, concerned, cv=_FOLDS, method="predict_proba")
+        scores[name] = roc_auc_score(concerned, chances[:, 1])
+    fifths = 5 * np.argsort(np.argsort(risks)) // len(risks)
+    return pd.Series(scores | {"Worst fifth's error": pd.Series(risks - concerned).groupby(fifths).mean().abs().max()})
+
+
+def ranking() -> Rows:
+    """AUC on the courses, and from the judge's log alone: as a file, and as `judge.activity` gives it."""
+    scores = {
+        name: _held_out(read_table(DATA / "exams" / f"{name}.csv"), options) for name, options in _COURSES.items()
+    }
+    marks, log = read_table(DATA / "exams" / "accoding-exam.csv"), read_table(DATA / "judge" / "accoding.csv.gz")
+    options, activity = {"target": "exam", "pass_mark": 4}, judge.activity(log, until=_DAY)
+    scores[f"ACcoding's log at day {_DAY}"] = _held_out(marks, options | {"survey": log}, log[log["time"] <= _DAY])
+    yield from _with_mean(scores)
+    as_survey = _held_out(marks, options | {"survey": activity}, activity)
+    yield {"Course": "ACcoding, from `judge.activity`", **_figures(as_survey)}
+
+
+def ranking_elsewhere() -> Rows:
+    """The model was chosen with the stand-ins in view, and without the unseen tables."""
+    for names, label in ((_STAND_INS, "Mean of the stand-ins"), (_UNSEEN, "Mean of the unseen")):
+        yield from _with_mean({name: _held_out(_as_course(name), {"target": "result"}) for name in names}, label)
+
+
+def _as_course(name: str) -> pd.DataFrame:
+    table = pd.read_csv(DATA / "j48" / f"{name}.csv.gz")
+    results = table.pop(table.columns[-1])
+    return table.assign(result=np.where(results == results.value_counts().index[1], "fail", "pass"))
+
+
+def _with_mean(scores: dict[str, pd.Series], label: str = "Mean") -> Rows:
+    rows = scores | {label: pd.DataFrame(scores).mean(axis="columns")}
+    return ({"Course": name, **_figures(each)} for name, each in rows.items())
+
+
+def call_list() -> Rows:
+    """What the page says of a list from a class of 120, and how often shuffled results have anybody flagged."""
+    rng = np.random.default_rng(0)
+    for name, options in _COURSES.items():
+        table, target = read_table(DATA / "exams" / f"{name}.csv").head(1_000), options["target"]
+        record = exams.analyse(table, **options).this_term(table.head(120).drop(columns=target)).top(_LIST).record
+        assert record
+        shuffled = (table.assign(**{target: rng.permutation(table[target])}) for _ in range(_SHUFFLES // 2))
+        claims = sum(exams.analyse(each, **options).rehearse().evidence.beats_chance for each in shuffled)
+        hits = zip((f"Of the top {_LIST}", "By the best column", "At random"), record.hits, strict=True)
+        yield {
+            "Course": name,
+            **{heading: f"{count:.1f}" for heading, count in hits},
+            f"Lists in {_SHUFFLES // 2} shuffles": str(claims),
+        }
+
+
+def _call_list_time(students: int) -> Row:
+    past = synthetic.marks(students)
+    study = exams.analyse(past, "score", 60)
+    peak_megabytes()
+    taken, _ = timed(study.risk, past.drop(columns="score"))
+    return {"Students in each term": f"{students:,}", "Time": seconds(taken), "Peak": f"{peak_megabytes():,.0f} MB"}
+
+
+def call_list_speed() -> Rows:
+    return (isolated(_call_list_time, students) for students in (650, 10_000, 100_000))
 
 
 def _j48_seconds(table: pd.DataFrame) -> float:

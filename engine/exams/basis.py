@@ -1,13 +1,14 @@
 """Which of the past columns a ranking of students may rest on."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 
 from engine.errors import InputError
 from engine.exams.cohort import Cohort
 from engine.exams.protected import is_protected
+from engine.exams.risk.model import Evidence
 from engine.tables.words import plain
-from engine.wording import quoted, say, together
+from engine.wording import quoted, say, say_count, together
 
 
 def with_only(cohort: Cohort, names: Collection[str]) -> Cohort:
@@ -43,14 +44,26 @@ def barred(cohort: Cohort, bring_in: Collection[str]) -> list[str]:
     return [name for name, spellings in protected.items() if allowed.isdisjoint(spellings)]
 
 
-def basis(cohort: Cohort, used: Iterable[str], without: Collection[str]) -> str:
-    """Which columns were used, and what became of the protected ones."""
-    used = list(used)
+def basis(cohort: Cohort, evidence: Evidence, without: Collection[str]) -> str:
+    """Which columns were used, the strongest first, and what became of the protected ones."""
+    used = list(evidence.signals or cohort.values)
     brought_in = [name for name in protected_in(cohort) if name in used]
     return together(
         [
             say("It is learnt from {columns}.", columns=quoted(used)) if used else None,
+            log_extent(cohort),
             say("Protected, and so given no part: {columns}.", columns=quoted(without)) if without else None,
             say("Protected, but brought in on request: {columns}.", columns=quoted(brought_in)) if brought_in else None,
         ]
+    )
+
+
+def log_extent(cohort: Cohort) -> str | None:
+    """How much of a judge's log the factors are from, if any are."""
+    if cohort.log is None or not cohort.values.columns.isin(cohort.log.headers.values()).any():
+        return None
+    return say_count(
+        "The judge's log counts up to {count} day into the term.",
+        "The judge's log counts up to {count} days into the term.",
+        cohort.log.day,
     )

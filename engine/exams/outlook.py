@@ -72,19 +72,22 @@ def outlook(
     settle_columns(past, term, [name for name in sought if name not in without], columns)
 
     known = known[_had_already(term, known)]
-    evidence = Evidence.of(Records.of(with_only(past, known.columns)), study.settings.seed, portion(progress, 0, 0.6))
+    with_term = with_only(past, known.columns)
+    evidence = Evidence.of(Records.of(with_term), study.settings.seed, portion(progress, 0, 0.6))
     judged = _judged(evidence, known, circumstances(past), study.settings.seed, portion(progress, 0.6, 0.9))
+    lacking = [name for name in tested if name not in known]
+    if lacking and not evidence.beats_chance:  # there is a pattern, but what shows it is not known yet
+        judged = judged._replace(risks=np.full(len(known), np.nan), needs=pd.Series(lacking[0], known.index))
     tree = _tree_for(study, term, known.columns, portion(progress, 0.9, 1))
     table = _table(term, judged, evidence).join(rules_met(tree, known)[~np.isnan(judged.risks)])
     table["needs"] = judged.needs
 
     people, is_ranked = people_of(term.students), table["rank"].notna().to_numpy()
     groups = flags_by_group(term.groups[is_ranked], table["flagged"].to_numpy()[is_ranked], people[is_ranked])
-    lacking = [name for name in tested if name not in known]
-    not_yet = say("This term has no usable {columns}.", columns=quoted(lacking)) if lacking else None
+    others = say("This term has no usable {columns}, so the list rests on the other columns.", columns=quoted(lacking))
     meaning = study.phrases.risk(evidence.rate) if is_ranked.any() else None
-    finding = together([*_counts(evidence, table, people), not_yet])
-    how = together([meaning, basis(past, known.columns, without)])
+    finding = together([*_counts(evidence, table, people), others if lacking and is_ranked.any() else None])
+    how = together([meaning, basis(with_term, evidence, without)])
     return Outlook(table, finding, term.reading, tree, how, evidence, judged.gaps, groups)
 
 

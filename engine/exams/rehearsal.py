@@ -20,11 +20,10 @@ from engine.wording import say
 
 @dataclass(frozen=True, eq=False)
 class Rehearsal:
-    """`columns` are those that this term's file should have. `groups` counts who would have been flagged."""
+    """`basis` says which columns were used, and `groups` counts who would have been flagged."""
 
     evidence: Evidence
     phrases: Phrases
-    columns: tuple[str, ...]
     basis: str
     groups: pd.DataFrame
 
@@ -44,14 +43,14 @@ class Rehearsal:
 def rehearse(cohort: Cohort, seed: int, bring_in: Collection[str], progress: Progress) -> Rehearsal:
     without, occasion = barred(cohort, bring_in), cohort.reading.columns.get("course")
     early = [*cohort.values, *(name for name in early_parts(cohort.reasons) if name in cohort.parts)]
-    used = [name for name in early if name not in without and name != occasion]
-    evidence = Evidence.of(Records.of(with_only(cohort, used)), seed, progress)
-    return Rehearsal(evidence, Phrases.of(cohort), tuple(used), basis(cohort, used, without), _groups(cohort, evidence))
+    used = with_only(cohort, [name for name in early if name not in without and name != occasion])
+    evidence = Evidence.of(Records.of(used), seed, progress)
+    return Rehearsal(evidence, Phrases.of(cohort), basis(used, evidence, without), _groups(cohort, evidence))
 
 
 def _groups(cohort: Cohort, evidence: Evidence) -> pd.DataFrame:
     if not (evidence.beats_chance and (backtest := evidence.backtest)):
         return flags_by_group(pd.DataFrame(), np.array([]), np.array([]))
     places = evidence.records.places[backtest.rows]
-    flagged = backtest.calibrated(backtest.scores) > evidence.rate
+    flagged = backtest.own_risks > evidence.rate
     return flags_by_group(cohort.known_early[protected_in(cohort)].iloc[places], flagged, cohort.people[places])

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from engine.exams.basis import log_extent
 from engine.exams.headline import LEAST_STUDENTS
 from engine.exams.outline import Branch
 from engine.exams.phrases import decimals_apart, percent
@@ -33,7 +34,16 @@ def finding(study: "Analysis") -> str:
         "The results are from {count} student.", "The results are from {count:,} students.", study.students
     )
     answer = _pattern(study, study.headline) if study.headline else _why_none(study)
-    return together([overall, None if study.cohort.rows_are_students else people, answer, _parts(study), _late(study)])
+    return together(
+        [
+            overall,
+            None if study.cohort.rows_are_students else people,
+            answer,
+            _parts(study),
+            _late(study),
+            log_extent(study.cohort),
+        ]
+    )
 
 
 def _all_passed(study: "Analysis") -> str:

@@ -58,8 +58,9 @@ def test_who_failed(name, headline, target, failed):
     ],
 )
 def test_result_students_and_factors(name, target, students, factors):
-    study = exams.analyse(marks(name))
-    assert (study.target, study.students, list(study.cohort.factors)) == (target, students, factors)
+    cohort = exams.prepare(marks(name))
+    study = exams.analyse(cohort)
+    assert (study.target, study.students, list(cohort.factors)) == (target, students, factors)
 
 
 def test_the_line_above_the_answer():

@@ -6,13 +6,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, logit, softmax
 from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from engine.exams.records import Records
-from engine.exams.risk.ensemble import Ensemble
+from engine.exams.risk.ensemble import MODELS, Ensemble
 from engine.exams.risk.signals import signals_of
 from engine.lazy import cached_property
 from engine.progress import Progress, portion
@@ -20,6 +20,8 @@ from engine.wording import say
 
 MOST_COLUMNS = 80
 _FOLDS, _TREES = 5, 60
+_SHARPNESS = 100
+"""A model whose AUC is 0.01 higher than another's weighs e times as much."""
 _LEAST_DOUBT = 0.006
 """So that no risk is shown as 0% or 100%."""
 
@@ -37,6 +39,7 @@ class Backtest:
     """Each of the records' `rows` was scored in one of the `folds`, by a model that saw no row of that student.
 
     `by_column` is its risk by the one column that was best in that fold's training rows; most often, `column`.
+    `weights` are those of the ensemble's models, by how each did.
     """
 
     rows: np.ndarray
@@ -45,26 +48,30 @@ class Backtest:
     scores: np.ndarray
     by_column: np.ndarray
     column: str
+    weights: np.ndarray
     design_effect: float
 
     @classmethod
     def of(cls, records: Records, rows: np.ndarray, seed: int, progress: Progress) -> Self:
-        folds, scores, by_column = np.zeros((3, len(records.everyone)))
+        (folds, by_column), chances = np.zeros((2, len(records.places))), np.zeros((len(records.places), MODELS))
         splits, chosen = list(records.folds(rows, _FOLDS, seed)), Counter[str]()
         doing = say("Testing the ranking on students it has not seen")
         for fold, (train, test) in enumerate(splits):
             past, concerned, unseen = records.values.iloc[train], records.concerned[train], records.values.iloc[test]
             signals = signals_of(past, concerned)
-            best = next(iter(signals))
-            folds[test], by_column[test] = fold, signals[best].risks(unseen[best])
-            chosen[best] += 1
+            columns = list(signals)[:MOST_COLUMNS]
+            folds[test], by_column[test] = fold, signals[columns[0]].risks(unseen[columns[0]])
+            chosen[columns[0]] += 1
             if concerned.any() and not concerned.all():
                 share = portion(progress, fold / len(splits), (fold + 1) / len(splits), doing)
-                scores[test] = Ensemble(past[list(signals)[:MOST_COLUMNS]], concerned, _TREES, seed, share).scores(
-                    unseen
-                )
+                chances[test] = Ensemble(past[columns], concerned, _TREES, seed, share).chances(unseen)
+
+        scores = np.zeros(len(chances))
+        for train, test in splits:
+            scores[test] = _blended(chances[test], _weights(chances[train], records.concerned[train]))
         held_out = records.concerned[rows], folds[rows], scores[rows], by_column[rows]
-        return cls(rows, *held_out, chosen.most_common(1)[0][0], records.design_effect(rows))
+        weights = _weights(chances[rows], records.concerned[rows])
+        return cls(rows, *held_out, chosen.most_common(1)[0][0], weights, records.design_effect(rows))
 
     @cached_property
     def auc(self) -> float:
@@ -77,7 +84,15 @@ class Backtest:
         error = np.sqrt(self.design_effect * (hits + others + 1) / (12 * hits * others))
         return bool(self.auc - 0.5 > (2 if has_clear_column else 3.5) * error and self._calibration[0] > 0)
 
-    def calibrated(self, scores: np.ndarray) -> np.ndarray:
+    def risks(self, chances: np.ndarray) -> np.ndarray:
+        """From what each of the ensemble's models says of new students."""
+        return self._calibrated(_blended(chances, self.weights))
+
+    @cached_property
+    def own_risks(self) -> np.ndarray:
+        return self._calibrated(self.scores)
+
+    def _calibrated(self, scores: np.ndarray) -> np.ndarray:
         """The share of unseen students with such scores who had a result of concern (Platt's method)."""
         slope, intercept = self._calibration
         doubt = max(0.5 / len(self.rows), _LEAST_DOUBT)
@@ -91,7 +106,7 @@ class Backtest:
     @cached_property
     def fifths(self) -> pd.DataFrame:
         """From the highest risk down: the rows, their mean `risk`, and the share to whom it `happened`."""
-        risks = self.calibrated(self.scores)
+        risks = self.own_risks
         fifth = 5 * np.argsort(np.argsort(-risks, kind="stable")) // len(risks) + 1
         table = pd.DataFrame({"fifth": fifth, "risk": risks, "happened": self.concerned}).groupby("fifth")
         return table.mean().assign(students=table.size()).reset_index()
@@ -108,3 +123,13 @@ class Backtest:
             above, through = rankdata(-scores[rows], "min") - 1, rankdata(-scores[rows], "max")
             weights[rows] = np.clip((share * len(rows) - above) / (through - above), 0, 1)
         return float(np.average(self.concerned, weights=weights))
+
+
+def _weights(chances: np.ndarray, concerned: np.ndarray) -> np.ndarray:
+    if concerned.all() or not concerned.any():
+        return np.full(MODELS, 1 / MODELS)
+    return softmax([_SHARPNESS * roc_auc_score(concerned, each) for each in chances.T])
+
+
+def _blended(chances: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return logit((chances @ weights).clip(1e-6, 1 - 1e-6))

@@ -1,8 +1,7 @@
-"""The mean of four models, since no one of them does best on every course."""
+"""Four models side by side, since no one of them does best on every course."""
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
@@ -13,6 +12,8 @@ from engine.exams.risk.features import Features
 from engine.progress import Progress, silent, tracked
 from engine.wording import say
 
+MODELS = 4
+_CLEAR_ERRORS = 4
 _LANDMARKS = 250
 _ROWS_A_TREE = 4_000
 _ROWS_AT_ONCE = 10_000
@@ -48,6 +49,7 @@ class Ensemble:
             trees,
             criterion="entropy",
             min_samples_leaf=2,
+            monotonic_cst=_directions(self.features.for_trees(matrix), concerned),
             max_samples=_ROWS_A_TREE if rows > _ROWS_A_TREE else None,
             random_state=seed,
         )
@@ -56,17 +58,25 @@ class Ensemble:
             for model, inputs in tracked(self._with_inputs(matrix), progress, say("Learning who is at risk")):
                 model.fit(inputs, concerned)
 
-    def scores(self, values: pd.DataFrame, progress: Progress = silent) -> np.ndarray:
-        """Log odds, not yet calibrated."""
-        means = np.zeros(len(values))
+    def chances(self, values: pd.DataFrame, progress: Progress = silent) -> np.ndarray:
+        """A row for each student and a column for each model."""
+        chances = np.zeros((len(values), MODELS))
         with _THREADS.limit(limits=1):
             for start in tracked(range(0, len(values), _ROWS_AT_ONCE), progress, say("Ranking the students")):
                 rows = slice(start, start + _ROWS_AT_ONCE)
                 pairs = self._with_inputs(self.features.of(values.iloc[rows]))
-                means[rows] = np.mean([model.predict_proba(inputs)[:, 1] for model, inputs in pairs], axis=0)
-        return logit(means.clip(1e-6, 1 - 1e-6))
+                chances[rows] = np.column_stack([model.predict_proba(inputs)[:, 1] for model, inputs in pairs])
+        return chances
 
     def _with_inputs(self, matrix: np.ndarray) -> list[tuple]:
         # In single precision, a student's risk would depend on their place in the block.
         precise, split_on = matrix.astype(float), self.features.for_trees(matrix)
         return [*((model, precise) for model in self._smooth), *((model, split_on) for model in self._trees)]
+
+
+def _directions(matrix: np.ndarray, concerned: np.ndarray) -> np.ndarray:
+    """1 or -1 for a column with which risk clearly rises or falls, so that the forest cannot follow noise against it."""
+    centred = matrix - matrix.mean(axis=0)
+    errors = np.linalg.norm(centred, axis=0) * concerned.std()
+    trends = concerned @ centred
+    return np.sign(trends).astype(int) * (np.abs(trends) > _CLEAR_ERRORS * errors + 1e-6)

@@ -73,7 +73,7 @@ class RiskModel:
 
     def risks(self, values: pd.DataFrame, progress: Progress) -> np.ndarray:
         # Rounded, so that students with the same values tie whatever the order of the sums.
-        return self._backtest.calibrated(self._ensemble.scores(values, progress)).round(10)
+        return self._backtest.risks(self._ensemble.chances(values, progress)).round(10)
 
     def needs(self, values: pd.DataFrame) -> pd.Series:
         """The strongest blank column of each student who lacks most of what tells risk; missing for the others.
