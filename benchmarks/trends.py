@@ -39,7 +39,7 @@ def simulated(
         binges = np.minimum(rng.zipf(2.0, len(visits)), 200)
         classes = [
             pd.DataFrame({"reader": rng.choice(readers, 40), "day": rng.uniform(0, days - 7), "subject": subject})
-            for subject in rng.choice(subjects, 10)
+            for subject in rng.choice(subjects, subjects // 30)
         ]
         visits = pd.concat([visits.loc[visits.index.repeat(binges)], *classes])
     times = START + pd.to_timedelta((visits["day"] + rng.uniform(0, 7, len(visits))) % days, "D")

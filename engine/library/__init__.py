@@ -1,6 +1,7 @@
 """Who reads alike: communities, suggestions and the use of the collection, from a library's loans."""
 
 from engine.library.communities import GROUP_CHOICES, Communities, CommunitySettings, communities
+from engine.library.departments import overlap
 from engine.library.description import READING_LISTS, UNPLACED, describe, membership, reading_lists
 from engine.library.displays import Around, around
 from engine.library.evaluation import compare
@@ -48,6 +49,7 @@ __all__ = [
     "never_lent",
     "never_lent_by_subject",
     "numbered",
+    "overlap",
     "pressure",
     "pseudonyms",
     "read_loans",

@@ -21,6 +21,7 @@ from engine.ranking.signals import scaled
 from engine.wording import quoted, say
 
 _ON_DISPLAY, _INVITED, _RELATED = 12, 30, 40
+_BY_ONE_AUTHOR = 3
 _WORTH = {"subject": 1.0, "author": 1.0, "class": 0.5, "shelf": 0.5, "word": 0.3}
 
 
@@ -66,7 +67,7 @@ def around(
     others = kin[is_allowed & ~chosen & (kin["score"] > 0)].nlargest(_RELATED, "score")
     # A subject's display is half its own favourites.
     favourites = kin[chosen & (book is None)].nlargest(_ON_DISPLAY - min(len(others), _ON_DISPLAY // 2), "readers")
-    display = _display(loans, pd.concat([favourites, others]).head(_ON_DISPLAY), chosen, np.count_nonzero(own))
+    display = _display(loans, _varied(loans, pd.concat([favourites, others])), chosen, np.count_nonzero(own))
     invited = _invited(loans, own, borrowed[:, others.index], others["score"].to_numpy())
     return Around(name, int(np.count_nonzero(own)), _groups(loans, own > 0, communities), display, invited)
 
@@ -95,6 +96,14 @@ def _kin(loans: Loans, borrowed: csr_array, chosen: np.ndarray) -> pd.DataFrame:
     rests_on_few = (score == 0) & ~chosen
     score = np.where(rests_on_few, 1e-6 * together * (both > 1), score)
     return pd.DataFrame({"readers": readers, "both": both, "score": score, "rests_on_few": rests_on_few})
+
+
+def _varied(loans: Loans, ranked: pd.DataFrame) -> pd.DataFrame:
+    """The first books, though an author's fourth and later ones wait until the others have had their turn."""
+    if "author" in loans.catalogue:
+        waits = ranked.groupby(loans.catalogue["author"].iloc[ranked.index].to_numpy()).cumcount() >= _BY_ONE_AUTHOR
+        ranked = pd.concat([ranked[~waits], ranked[waits]])
+    return ranked.head(_ON_DISPLAY)
 
 
 def _display(loans: Loans, picked: pd.DataFrame, chosen: np.ndarray, readers: int) -> pd.DataFrame:

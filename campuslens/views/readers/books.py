@@ -1,10 +1,10 @@
-"""The tabs about what to suggest: to a group, to a reader, and how well that works."""
+"""The tabs about what to suggest: to a group, and to a reader."""
 
 import pandas as pd
 
 from campuslens.canvas import Canvas, Column, Columns
 from campuslens.figures import charts
-from campuslens.views.readers.groups import MEMBERS
+from campuslens.views.readers.groups import MEMBERS, rename
 from engine.library import READING_LISTS, ReaderStudy, numbered
 from engine.wording import quoted, say
 
@@ -44,7 +44,10 @@ def a_group(study: ReaderStudy, out: Canvas) -> None:
         return
     sizes = enumerate(zip(groups["name"], groups["readers"], strict=True))
     labels = {number: say("{name} ({count:,} readers)", name=name, count=count) for number, (name, count) in sizes}
-    group = groups.iloc[out.select(say("Group"), "group", labels, width=480)]
+    with out.row():
+        community = out.select(say("Group"), "group", labels, width=480)
+        rename(study, out, community, width=320)
+    group = groups.iloc[community]
     profile = {
         "topics": say("Reads about"),
         "signature_books": say("Signature books"),
@@ -57,11 +60,11 @@ def a_group(study: ReaderStudy, out: Canvas) -> None:
     )
     with out.part():
         lists = study.reading_lists()
-        _reading_lists(lists[lists["community"] == group["community"]], out)
+        _reading_lists(lists[lists["community"] == community], out)
         out.table_download(say("All reading lists"), "reading-lists", lambda: numbered(lists, groups))
     members = study.membership()
     out.heading(say("Members"))
-    out.table(members[members["community"].isin([group["community"]])].drop(columns=["group", "why_unplaced"]), MEMBERS)
+    out.table(members[members["community"].isin([community])].drop(columns=["group", "why_unplaced"]), MEMBERS)
 
 
 def _reading_lists(lists: pd.DataFrame, out: Canvas) -> None:

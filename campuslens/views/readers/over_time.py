@@ -14,8 +14,8 @@ _TRENDS = {"rising": say("Rising"), "falling": say("Falling")}
 _CHANGES: Columns = {
     "subject": say("Subject"),
     "trend": say("Trend"),
-    "earlier_share": Column(say("Share before"), ".1%"),
-    "later_share": Column(say("Share after"), ".1%"),
+    "earlier_share": Column(say("% before"), ".2f"),
+    "later_share": Column(say("% after"), ".2f"),
     "earlier_loans": say("Loans before"),
     "later_loans": say("Loans after"),
     "readers": say("Readers"),
@@ -56,25 +56,16 @@ def _verdict(found: Trends) -> list[str]:
     tested, changing = len(found.subjects), found.changing
     if not tested:
         return [say("No subject has the {least} readers that it takes to show a trend.", least=LEAST_TESTED)]
-    rising, falling = (changing.loc[changing["trend"] == trend, "subject"] for trend in _TRENDS)
-    answer = together(
-        [
-            say("Rising: {subjects}.", subjects=quoted(rising, 3)) if len(rising) else None,
-            say("Falling: {subjects}.", subjects=quoted(falling, 3)) if len(falling) else None,
-        ]
-    )
-    evidence = say_count(
-        "Of {count} subject with {least} readers or more, {changing} changed its share of the loans by more than "
-        "chance.",
-        "Of {count:,} subjects with {least} readers or more, {changing:,} changed their share of the loans by more "
-        "than chance.",
-        tested,
+    answer = together(_clearest(row) for _, row in changing.drop_duplicates("trend").iterrows())
+    evidence = say(
+        "Subjects with {least} readers or more: {tested:,}. Changed by more than chance: {changing:,}.",
         least=LEAST_TESTED,
+        tested=tested,
         changing=len(changing),
     )
     windows = say(
-        "This sets {later.first:%Y-%m-%d} to {later.last:%Y-%m-%d} against {earlier.first:%Y-%m-%d} to "
-        "{earlier.last:%Y-%m-%d}.",
+        "This compares {earlier.first:%Y-%m-%d} to {earlier.last:%Y-%m-%d} with {later.first:%Y-%m-%d} to "
+        "{later.last:%Y-%m-%d}.",
         **found._asdict(),
     )
     seasons = None if found.like_seasons else say("With under 15 months of loans, a change may only be the season.")
@@ -82,6 +73,14 @@ def _verdict(found: Trends) -> list[str]:
         answer or say("No subject is rising or falling by more than chance."),
         together([evidence, windows, seasons]),
     ]
+
+
+def _clearest(row: pd.Series) -> str:
+    facts = {"subject": quoted([row["subject"]]), "before": row["earlier_share"], "after": row["later_share"]}
+    facts["digits"] = 1 if min(facts["before"], facts["after"]) >= 0.005 else 2
+    if row["trend"] == "rising":
+        return say("{subject} is rising: from {before:.{digits}%} to {after:.{digits}%} of the loans.", **facts)
+    return say("{subject} is falling: from {before:.{digits}%} to {after:.{digits}%} of the loans.", **facts)
 
 
 def _all_loans(periods: pd.DataFrame, out: Canvas) -> None:
@@ -137,7 +136,8 @@ def _small_print(periods: pd.DataFrame, loans: int) -> str:
 def _changes(found: Trends, out: Canvas) -> None:
     if len(changing := found.changing):
         out.heading(say("Rising and falling"))
-        out.table(changing.assign(trend=changing["trend"].map(_TRENDS)), _CHANGES)
+        percentages = 100 * changing[["earlier_share", "later_share"]]
+        out.table(changing.assign(trend=changing["trend"].map(_TRENDS), **percentages), _CHANGES)
         out.caption(say("Shares are of the loans whose subject is known. A book counts under each of its subjects."))
     if len(found.subjects):
         out.table_download(say("Every subject's trend"), "trends", lambda: found.subjects)

@@ -9,7 +9,7 @@ from engine.library import FEWEST_READERS, Around, Finder, ReaderStudy, can_be_t
 from engine.wording import quoted, say, say_count
 
 _BARS = 8
-_INVITED: Columns = {**READER, "borrowed": say("Borrowed of it"), "related": say("Related books")}
+_INVITED: Columns = {**READER, "borrowed": say("Has borrowed"), "related": say("Related books")}
 
 
 def show(study: ReaderStudy, out: Canvas) -> None:
@@ -23,7 +23,9 @@ def show(study: ReaderStudy, out: Canvas) -> None:
         groups = groups[can_be_told(groups["readers"].to_numpy(), groups["members"].to_numpy())]
     out.finding([_answer(found, groups)])
     if len(top := groups.head(_BARS)):
-        labels = [say("{name} ({count:,})", name=name, count=size) for name, size in top[["group", "members"]].values]
+        labels = [
+            say("{name} (of {count:,})", name=name, count=size) for name, size in top[["group", "members"]].values
+        ]
         out.chart(charts.bars(labels, top["readers"], say("Members who borrowed it")), "groups around")
     _display(found.display, out)
     if out.named:
@@ -80,5 +82,7 @@ def _reading_group(invited: pd.DataFrame, out: Canvas) -> None:
     if len(invited):
         out.heading(say("Who might join a reading group"))
         out.table(invited, _INVITED)
-        out.caption(say("Those who borrowed most of it and of related books come first."))
+        out.caption(
+            say("First come those who have borrowed the book, or most books on the subject, and most related ones.")
+        )
         out.table_download(say("List of readers"), "reading-group", lambda: invited)
