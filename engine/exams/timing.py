@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from engine.exams.echoes import PART
+from engine.exams.forms import RESTATES
 from engine.exams.gradebook.headers import says, spelled, unadorned
 from engine.tables import Reason
 from engine.tables.words import pattern
@@ -32,9 +33,10 @@ def late_among(names: Iterable[str]) -> list[str]:
 
 
 def late_columns(reasons: Mapping[str, Reason]) -> list[str]:
-    """Of the columns that were set aside for these reasons, the late ones, parts of the result among them."""
+    """Of the columns that were set aside for these reasons, the late ones, with any that make up the result."""
     parts = late_among(name for name, reason in reasons.items() if reason == PART)
-    return [name for name, reason in reasons.items() if reason == LATE or name in parts]
+    decisive = [name for name, reason in reasons.items() if reason == RESTATES and says(name, "final_exam")]
+    return [name for name, reason in reasons.items() if reason == LATE or name in (*parts, *decisive)]
 
 
 def early_parts(reasons: Mapping[str, Reason]) -> list[str]:

@@ -61,8 +61,9 @@ class TermLog:
         """A row for each of `users`, from what was submitted between the start and the end of that day."""
         attempts = self.submissions.attempts
         days = attempts.clock.days(attempts.times)
-        in_term = replace(self.submissions, attempts=attempts.take(days >= self.start))
-        table = judge.activity(in_term, until=attempts.clock.shown(self.start + day)).set_index("user")
+        own = attempts.take(days >= self.start)
+        [last] = attempts.clock.shown(np.array([self.start + day]))
+        table = judge.activity(replace(self.submissions, attempts=own), until=last).set_index("user")
         rows = table[list(LABELS)].reindex(self.users).set_axis(self.users.index)
         return with_zeros(rows, rows["solved"].isna().to_numpy())
 
@@ -134,7 +135,7 @@ def in_term(log: judge.Submissions, users: pd.Series, file: str, choices: LogCho
     given = (choices.reading or {}).get("start")
     with blamed_on("log_reading", "start"):
         start = _start(days) if given is None else _given_start(given, clock, days.max())
-    written = {day: str(clock.shown(int(day))).removesuffix(" 00:00:00") for day in days.unique()}
+    written = dict(zip(days.unique(), map(str, clock.shown(days.unique().astype(int))), strict=True))
     reach = int(days.max() - start)
     with blamed_on("log_day"):
         day = _day(choices, reach, int(days[days >= start].min() - start))
