@@ -62,8 +62,8 @@ class Hardness:
 
     def usual(self, lists: pd.DataFrame, students: pd.Index) -> pd.Series:
         """The mean on each student's usual list."""
-        values = lists["problem"].map(self.values)
-        return values.groupby(lists["user"]).mean().reindex(students).fillna(self.values.median())
+        values = self.values.reindex(lists["problem"])
+        return values.groupby(lists["user"].to_numpy()).mean().reindex(students).fillna(self.values.median())
 
     def band(self, challenge: str, usual: np.ndarray, problems: pd.Index, is_open: np.ndarray, k: int) -> np.ndarray:
         """For each student, the problems a step beyond their `usual`; if too few, the `k` that come nearest."""

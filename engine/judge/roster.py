@@ -15,6 +15,7 @@ from engine.wording import quoted, say
 
 Users: TypeAlias = Sources | Iterable[str | int]
 """Ids, or a roster as a table or file."""
+_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".gz")
 
 
 def members(log: Submissions, class_name: str = "", whole_log: bool = False) -> pd.Index:
@@ -30,10 +31,12 @@ def members(log: Submissions, class_name: str = "", whole_log: bool = False) -> 
 
 
 def are_files(given: Any) -> bool:
-    """Whether these are tables or files, and not ids. Text that stands alone is a path."""
+    """Whether these are tables or files, and not ids. Text is a path if it ends like one, or if that file exists."""
     if isinstance(given, list | tuple):
-        return bool(given) and all(Path(each).is_file() if isinstance(each, str) else are_files(each) for each in given)
-    return isinstance(given, str | os.PathLike | pd.DataFrame | Table) or hasattr(given, "read")
+        return bool(given) and all(map(are_files, given))
+    if isinstance(given, str):
+        return Path(given).suffix.lower() in _ENDINGS or Path(given).is_file()
+    return isinstance(given, os.PathLike | pd.DataFrame | Table) or hasattr(given, "read")
 
 
 def students_called(typed: Iterable[object], log: Submissions) -> pd.Index:

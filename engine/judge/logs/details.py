@@ -13,6 +13,7 @@ from engine.tables import Decision, Reading, Reason, Table
 from engine.tables.columns import id_text, is_numeric, numbers
 from engine.tables.headers import candidates, find_column
 from engine.tables.joins import Join, JoinOn, NoMatch, find_join, join, key_question
+from engine.tables.keys import keys_of
 from engine.tables.roles import recognise
 from engine.tables.systems import system_of
 from engine.tables.words import pattern, plain, vocabulary, words
@@ -164,10 +165,17 @@ def _joined(side: _Side, listed: Table, kind: str, join_on: JoinOn | None) -> Jo
         if kind != "students":
             raise
     given = (join_on or {}).get(listed.file, {}).get("theirs")
-    key = find_column(listed, given) if given else [*candidates(listed, "user"), *listed.cells][0]
+    key = find_column(listed, given) if given else _own_key(listed)
     decision = Decision(key_question("theirs", side.table, listed), key)
     nobody, strangers = np.full(len(side.ids), -1), np.flatnonzero(id_text(listed.cells[key]).notna())
     return Join(side.keys[0], key, nobody, strangers, nobody[:0], listed, (decision,), ())
+
+
+def _own_key(roster: Table) -> str:
+    """The column that tells its students apart: ids before names, and never the numbers of the rows."""
+    keys = keys_of(roster)
+    headers = [header for header in [*candidates(roster, "user"), *keys] if keys[header].identifies] or list(keys)
+    return min(headers, key=lambda header: plain(header) in words("own_name") | words("listed_surname"))
 
 
 def _with_whole_ids(listed: Table, log: Table) -> Table:
