@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from benchmarks import synthetic
@@ -26,7 +27,7 @@ def _chances(seen: pd.DataFrame, hidden: pd.DataFrame) -> dict[str, pd.Series]:
     difficulties = hidden["problem"].map(problems["difficulty"]).fillna(problems["difficulty"].mean())
     return {
         "The problem's own rate": hidden["problem"].map(rates).fillna(overall),
-        "Level and difficulty": 1 / (1 + np.exp(difficulties - hidden["user"].map(levels["level"]).fillna(0))),
+        "Level and difficulty": expit(hidden["user"].map(levels["level"]).fillna(0) - difficulties),
     }
 
 

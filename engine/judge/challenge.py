@@ -8,7 +8,9 @@ import pandas as pd
 from scipy.special import expit
 
 from engine.errors import InputError
+from engine.judge.rasch import fit_rasch
 from engine.judge.submissions import Submissions
+from engine.progress import Progress
 from engine.tables.words import plain, vocabulary
 from engine.wording import say
 
@@ -29,10 +31,10 @@ class Hardness:
     levels: pd.Series | None
 
     @classmethod
-    def of(cls, log: Submissions) -> Self:
-        attempts = log.attempts
-        if len(difficulties := pd.Series(log.model.difficulties, attempts.problems.categories).dropna()):
-            return cls(difficulties, np.log(_STEP_IN_ODDS), pd.Series(log.model.levels, attempts.users.categories))
+    def of(cls, log: Submissions, progress: Progress) -> Self:
+        attempts, model = log.attempts, fit_rasch(log.attempts, progress)
+        if len(difficulties := pd.Series(model.difficulties, attempts.problems.categories).dropna()):
+            return cls(difficulties, np.log(_STEP_IN_ODDS), pd.Series(model.levels, attempts.users.categories))
         ratings = _as_numbers(log.problems["rating"].dropna()) if "rating" in log.problems else pd.Series()
         if ratings.nunique() < 2:
             message = say(

@@ -100,6 +100,7 @@ def wishes(
     challenge: str = "usual",
     leave_out: Iterable[str] = (),
     sent: pd.DataFrame | None = None,
+    progress: Progress = silent,
 ) -> Wishes:
     """What is typed is matched with the log here. A row of `sent` with no user is left out for everybody."""
     LIST_LENGTH.check("k", k)
@@ -107,7 +108,7 @@ def wishes(
     ids = problem_ids(log)
     with blamed_on("leave_out"):
         allowed = _on_topics(log, ids, topics).difference(find_problems(leave_out, ids, log.problems.get("title")))
-    hardness = None if challenge == "usual" else Hardness.of(log)
+    hardness = None if challenge == "usual" else Hardness.of(log, progress)
     if sent is None:
         return Wishes(log, k, allowed, challenge, hardness)
     return Wishes(log, k, allowed.difference(sent["problem"][sent["user"].isna()]), challenge, hardness, sent.dropna())
@@ -161,9 +162,10 @@ def recommend(
         students = students_called(users, log)
     else:
         students = log.histories.users
-    wished = wishes(log, k, topics, challenge, leave_out, None if sent is None else read_sent(sent, log).pairs)
+    earlier = None if sent is None else read_sent(sent, log).pairs
+    wished = wishes(log, k, topics, challenge, leave_out, earlier, portion(progress, 0, 0.1))
     facts = catalogue(log, link_pattern)
-    lists = wished.for_students(fit(log, portion(progress, 0, 0.4)), students, portion(progress, 0.4, 1))
+    lists = wished.for_students(fit(log, portion(progress, 0.1, 0.4)), students, portion(progress, 0.4, 1))
     return described(lists, facts, log.students)
 
 

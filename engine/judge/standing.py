@@ -12,6 +12,7 @@ from engine.judge.clock import Until
 from engine.judge.rasch import Rasch, fit_rasch
 from engine.judge.submissions import Submissions, submissions_of
 from engine.lazy import cached_property
+from engine.progress import Progress, silent
 from engine.tables import Sources
 from engine.wording import say
 
@@ -29,7 +30,7 @@ class Standing:
     today: float
 
     @classmethod
-    def of(cls, log: Submissions, until: Until = None) -> Self:
+    def of(cls, log: Submissions, until: Until = None, progress: Progress = silent) -> Self:
         """Of those who had submitted by then, or are on a roster. Nothing that came later plays any part."""
         attempts, clock = log.attempts.until(until), log.attempts.clock
         if not len(attempts):
@@ -39,7 +40,7 @@ class Standing:
         is_seen, is_ever_seen = (each.users.value_counts().to_numpy() > 0 for each in (attempts, log.attempts))
         members = students[is_seen | ~is_ever_seen | students.isin(log.roster)]
         today = clock.days(attempts.times[-1:])[0] if until is None else clock.day_of(until)
-        return cls(log, attempts, members, log.model if until is None else fit_rasch(attempts), today)
+        return cls(log, attempts, members, fit_rasch(attempts, progress), today)
 
     @property
     def limits(self) -> list[str]:
@@ -97,20 +98,20 @@ def _commonest_failures(attempts: Attempts) -> pd.Series:
     return (top["verdict"] + " " + top["rows"]).groupby(top["problem"]).agg(", ".join).astype("str")
 
 
-def difficulty(source: Sources | Submissions, until: Until = None) -> pd.DataFrame:
+def difficulty(source: Sources | Submissions, until: Until = None, progress: Progress = silent) -> pd.DataFrame:
     """For each problem: the students who tried it, solved it and left it unfinished, their attempts, its difficulty,
     and its commonest failing verdicts. `difficulty` is missing if the log has only accepted rows.
     """
-    standing = Standing.of(submissions_of(source), until)
+    standing = Standing.of(submissions_of(source), until, progress)
     return _with_limits(standing.problems, standing)
 
 
-def activity(source: Sources | Submissions, until: Until = None) -> pd.DataFrame:
+def activity(source: Sources | Submissions, until: Until = None, progress: Progress = silent) -> pd.DataFrame:
     """For each student: the problems tried, solved and unfinished, attempts, level, active days and days since seen.
 
     `level` is missing if the log has only accepted rows, and the days are if its times are only an order.
     """
-    standing = Standing.of(submissions_of(source), until)
+    standing = Standing.of(submissions_of(source), until, progress)
     return _with_limits(standing.students, standing)
 
 

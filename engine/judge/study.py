@@ -108,8 +108,8 @@ class ProblemStudy(Study[ProblemSpec]):
 
     @step(say("Weighing the problems' difficulty"))
     @staticmethod
-    def standing(submissions: Submissions, as_of: str | float | None) -> Standing:
-        return Standing.of(submissions, as_of)
+    def standing(submissions: Submissions, as_of: str | float | None, progress: Progress) -> Standing:
+        return Standing.of(submissions, as_of, progress)
 
     @step(say("Looking for who is stuck"))
     @staticmethod
@@ -141,9 +141,10 @@ class ProblemStudy(Study[ProblemSpec]):
         leave_out: Sequence[str],
         leave_out_typed: str,
         sent_before: Sent | None,
+        progress: Progress,
     ) -> Wishes:
         sent = sent_before.pairs if sent_before else None
-        return wishes(submissions, list_length, topics, challenge, [*leave_out, leave_out_typed], sent)
+        return wishes(submissions, list_length, topics, challenge, [*leave_out, leave_out_typed], sent, progress)
 
     @step(say("Choosing problems"))
     @staticmethod

@@ -16,7 +16,6 @@ from engine.judge.logs import scoreboard, verdicts
 from engine.judge.logs.details import Choices, is_a_list, read_details
 from engine.judge.logs.entries import Entries
 from engine.judge.logs.rows import partial_scores, read_rows
-from engine.judge.rasch import Rasch, fit_rasch
 from engine.lazy import cached_property
 from engine.ranking.histories import Histories, oldest_first
 from engine.tables import Reading, Reason, Sources, open_events
@@ -39,10 +38,6 @@ class Submissions:
     students: pd.DataFrame
     attempts: Attempts
     roster: pd.Index
-
-    @cached_property
-    def model(self) -> Rasch:
-        return fit_rasch(self.attempts)
 
     @cached_property
     def frame(self) -> Solves:

@@ -43,13 +43,16 @@ def show(study: ProblemStudy, out: Canvas) -> None:
 def _as_of(study: ProblemStudy, out: Canvas) -> None:
     attempts, declared = study.submissions().attempts, out.declared["as_of"]
     options = {"help": declared.help, "width": 200}
-    if attempts.clock.unit == "dates":
+    is_dated, chosen = attempts.clock.unit == "dates", out.get("as_of")
+    if chosen is not None and isinstance(chosen, str) != is_dated:  # saved for a log with other times
+        out.button(say("Show the whole log"), {"as_of": None})
+    elif is_dated:
         out.date(declared.label, "as_of", *attempts.clock.shown(attempts.span), **options)
     else:
         first, last = attempts.span
         span = say("{first:.15g} to {last:.15g}", first=first, last=last)
         label = say("As of day") if attempts.clock.has_days else say("As of time")
-        out.control("number", label, "as_of", out.get("as_of"), placeholder=span, **options)
+        out.control("number", label, "as_of", chosen, placeholder=span, **options)
 
 
 def _filled(table: pd.DataFrame) -> pd.DataFrame:
