@@ -55,7 +55,7 @@ class ProblemSpec(Spec):
     min_support: float | None = replace(_RULES["min_support"].or_none(), of_files=True).field()
     min_confidence: float | None = replace(_RULES["min_confidence"].or_none(), of_files=True).field()
 
-    class_name: str = setting("", say("Class"), say("Only the students of this class."), of_files=True)
+    class_name: str = setting("", say("Which class"), say("Only the students of this class."), of_files=True)
     whole_log: bool = setting(
         False,
         say("Also those who are not on the roster"),

@@ -20,7 +20,9 @@ def draw_every_part(page):
 
 
 def test_a_teacher_narrows_the_class_and_sends_two_weeks_of_lists():
-    page = opened().add(("roster.csv", ROSTER)).set("selectbox", "Class", "A").set("number_input", "As of day", 30)
+    page = (
+        opened().add(("roster.csv", ROSTER)).set("selectbox", "Which class", "A").set("number_input", "As of day", 30)
+    )
     assert "of 3 " in page.text
     assert "1 has submitted nothing." in page.text
     draw_every_part(page)
@@ -49,6 +51,6 @@ def test_an_error_leaves_the_control_that_mends_it():
     assert "Choose a later day" in page.text
     assert not page.set("number_input", "As of day", 5).app.warning
     page.desk.choices.update(as_of="2025-03-05", class_name="gone", topics=("gone",))
-    assert not page.open_tab("class").press("Show the whole log").set("selectbox", "Class", "").app.warning
+    assert not page.open_tab("class").press("Show the whole log").set("selectbox", "Which class", "").app.warning
     assert "no topics" in page.open_tab("recommendations").text
     assert not page.set("multiselect", "Topics", []).app.warning

@@ -17,7 +17,7 @@ def course(students=60, seed=0):
     for student in range(students):
         level, last_day = rng.normal(), rng.choice([15, 39, 39])
         for problem in rng.choice(DIFFICULTIES.index, 18, replace=False):
-            is_solved = rng.random() < expit(level - DIFFICULTIES[problem])
+            is_solved = int(rng.random() < expit(level - DIFFICULTIES[problem]))
             failures = rng.choice(["WA", "TLE", "CE"], rng.geometric(0.35) - is_solved, p=[0.7, 0.2, 0.1])
             verdicts = [*failures, *["AC"] * is_solved]
             days = np.sort(rng.integers(0, last_day + 1, len(verdicts)))

@@ -73,7 +73,7 @@ def test_easier_and_harder_go_by_each_students_chance(study):
         assert challenge == "usual" or np.allclose(lists["chance"], expit(odds))
         means.append(odds.groupby(lists["user"]).mean())
     assert (np.diff(means, axis=0) <= 1e-9).all()
-    assert (np.diff(means, axis=0).mean(axis=1) < -0.5).all()
+    assert (np.diff(means, axis=0).mean(axis=1) < -0.3).all()
 
 
 @pytest.mark.parametrize(

@@ -88,10 +88,8 @@ def failures(entries: Entries, system: Mapping[str, Any], is_partial: np.ndarray
     if known and plain(entries.reading.columns["verdict"]) != plain(system["columns"]["verdict"]):
         known = {}
     written = [known.get(_key(each), each) for each in entries.verdicts.categories]
-    codes, names = pd.factorize(pd.Index([say("Partial score"), *written], dtype="str"))
-    codes = np.append(codes[1:], -1).astype(np.min_scalar_type(-len(names)))[entries.verdicts.codes]
-    codes[is_partial] = 0
-    return pd.Categorical.from_codes(codes, names)
+    told = pd.Categorical([*written, say("Partial score"), None])
+    return told[np.where(is_partial, len(written), entries.verdicts.codes)]
 
 
 def _evident(entries: Entries, known: Mapping[str, bool | None], counts: pd.Series, question: Question) -> list[str]:
