@@ -68,7 +68,9 @@ def _at_size(students: int, problems: int, rows: int) -> Row:
     room = Classroom.of(standing, standing.members, stuck_attempts=5, quiet_days=14)
     row["Stuck and quiet"] = lap()
     cells = picture(room, judge.ProblemSpec().picture_problems)
-    sent = grid(cells, labels(log.problems, cells.problems), labels(log.students, cells.students)).to_json()
+    sent = grid(
+        cells, labels(log.problems, cells.problems), labels(log.students, cells.students), has_failures=True
+    ).to_json()
     return row | {"Picture": lap(), "Its size": f"{len(sent) / 1e6:.1f} MB", "Peak": f"{peak_megabytes():,.0f} MB"}
 
 

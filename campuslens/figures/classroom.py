@@ -32,7 +32,9 @@ def obstacles(problems: pd.DataFrame, labels: Mapping[str, str], state: int = TR
         name, colour = _STATES[each]
         drawn.add_bar(x=counts[each], y=places, orientation="h", name=name, marker_color=colour, hoverinfo="none")
         drawn.data[-1].update(customdata=places[:, None].tolist(), texttemplate="%{x:,}", textangle=0)
-    drawn.update_traces(insidetextfont_color="black", constraintext="none", cliponaxis=False)
+    drawn.update_traces(
+        insidetextfont_color="black", constraintext="none", cliponaxis=False, unselected_marker_opacity=0.6
+    )
     names = [_short(labels[each], 44) for each in problems["problem"]]
     drawn.update_yaxes(tickvals=places, ticktext=names, range=[len(places) - 0.5, -0.5], showgrid=False, zeroline=False)
     return drawn.update_xaxes(title=say("Students"))
@@ -51,7 +53,9 @@ def days(classroom: Classroom) -> go.Figure:
     )
 
 
-def grid(picture: Picture, problems: Mapping[str, str], students: Mapping[str, str] | None) -> go.Figure:
+def grid(
+    picture: Picture, problems: Mapping[str, str], students: Mapping[str, str] | None, has_failures: bool
+) -> go.Figure:
     """Without `students`, rows are only numbered. An axis has as many labels as fit, and more once it is zoomed."""
     rows, columns = picture.cells.shape
     across = _distinct([_short(problems[each], 28) for each in picture.problems])
@@ -60,11 +64,12 @@ def grid(picture: Picture, problems: Mapping[str, str], students: Mapping[str, s
     cells = go.Heatmap(z=picture.cells, x=across, y=down, zmin=UNTOUCHED, zmax=SOLVED, colorscale=scale)
     cells.update(showscale=False, hovertemplate="%{y}<br>%{x}<extra></extra>")
     cells.update(xgap=int(columns <= _FEW), ygap=int(rows <= _FEW))
+    shown = _STATES.values() if has_failures else [_STATES[SOLVED], (say("Not solved"), _STATES[UNTOUCHED][1])]
     key = [
         go.Scatter(
             x=[None], y=[None], mode="markers", name=name, marker={"symbol": "square", "color": colour, "size": 12}
         )
-        for name, colour in _STATES.values()
+        for name, colour in shown
     ]
     drawn = figure(cells, *key, height=260 + (18 * rows if rows <= _FEW else 520))
     axis = {"type": "category", "showgrid": False, "zeroline": False, "tickfont_size": 11}

@@ -11,7 +11,8 @@ from engine.errors import InputError
 from engine.judge.rasch import fit_rasch
 from engine.judge.submissions import Submissions
 from engine.progress import Progress
-from engine.tables.words import plain, vocabulary
+from engine.tables.columns import text
+from engine.tables.words import vocabulary
 from engine.wording import say
 
 CHALLENGES = {"easier": say("Easier"), "usual": say("Usual"), "harder": say("Harder")}
@@ -56,11 +57,12 @@ class Hardness:
             )
         return say("Where the choice allows, each has half the odds of being solved that the usual list has, or less.")
 
-    def chances(self, lists: pd.DataFrame) -> np.ndarray:
-        """Of solving each listed problem. Somebody who has tried nothing counts as average."""
-        assert self.levels is not None
+    def with_chances(self, lists: pd.DataFrame) -> pd.DataFrame:
+        """Of solving each listed problem, if they are known. Somebody who has tried nothing counts as average."""
+        if self.levels is None:
+            return lists
         levels = self.levels.reindex(lists["user"]).fillna(0)
-        return expit(levels.to_numpy() - self.values.reindex(lists["problem"]).to_numpy())
+        return lists.assign(chance=expit(levels.to_numpy() - self.values.reindex(lists["problem"]).to_numpy()))
 
     def usual(self, lists: pd.DataFrame, students: pd.Index) -> pd.Series:
         """The mean on each student's usual list."""
@@ -81,9 +83,6 @@ def _as_numbers(ratings: pd.Series) -> pd.Series:
     """Words such as "Easy" take their place on the scale that knows most of them."""
     if ratings.dtype.kind in "if":
         return ratings
-    words = ratings.map(lambda each: plain(each.replace("+", "p")))
-    scales = [{plain(word.replace("+", "p")): place for place, word in enumerate(scale)} for scale in _SCALES]
+    scales = [{word: place for place, word in enumerate(scale)} for scale in vocabulary("scales")["ratings"]]
+    words = text(ratings).str.casefold().str.replace("−", "-")
     return max((words.map(scale).dropna() for scale in scales), key=len)
-
-
-_SCALES = vocabulary("scales")["ratings"]

@@ -19,7 +19,7 @@ Until: TypeAlias = date | np.datetime64 | str | float | None
 
 _UNITS = {"days": say("Numbers of days"), "order": say("Only an order")}
 _MOST_DAYS = 3_660
-_FEWEST_ROWS_A_DAY = 3
+_FEWEST_ROWS_A_DAY = 2
 _EPOCH = np.datetime64("1970-01-01")
 
 
@@ -90,7 +90,7 @@ def clock_of(times: np.ndarray, reading: Reading, time_unit: str | None, may_be_
             raise InputError(message, culprit=("time_unit",))
         return Clock("dates" if times.dtype.kind == "M" else "order")
     unit = time_unit or ("days" if _like_days(pd.Series(times), plain(reading.columns["time"])) else "order")
-    summary = say("times are numbers of days") if unit == "days" else None
+    summary = say("times are numbers of days") if unit == "days" else say("times give only an order")
     reading.decide(Question("time_unit", say("What the times are"), _UNITS), unit, summary)
     return Clock(unit)
 

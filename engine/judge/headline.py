@@ -12,8 +12,8 @@ def finding(classroom: Classroom) -> list[str]:
     """The problems that hold the class up; who is stuck and who is quiet; and what the log cannot show."""
     if not len(classroom.standing.attempts):
         return [_nobody(classroom)]
-    people = together([_stuck(classroom), _quiet(classroom), _absent(classroom)])
-    return list(filter(None, [_obstacles(classroom), people, together(classroom.standing.limits)]))
+    away, limits = together([_quiet(classroom), _absent(classroom)]), together(classroom.standing.limits)
+    return list(filter(None, [_obstacles(classroom), _stuck(classroom), away, limits]))
 
 
 def _nobody(classroom: Classroom) -> str:
@@ -32,18 +32,22 @@ def _obstacles(classroom: Classroom) -> str:
     log, top = classroom.standing.log, classroom.obstacles.head(_NAMED)
     if not log.attempts.has_failures:
         most = classroom.problems.nlargest(1, "solved")
-        return say(
-            "The most solved problem is {problem}, by {solved:,} of {students:,}.",
+        return say_count(
+            "The one student has solved {problems:,} of the problems.",
+            "The most solved problem is {problem}, by {solved:,} of the {count:,} students.",
+            len(classroom.students),
             problem=together(labels(log.problems, most["problem"]).values()),
             solved=most["solved"].iloc[0],
-            students=len(classroom.students),
+            problems=len(classroom.problems),
         )
     top = top[top["unfinished"] >= _FEWEST_HELD_UP]
     if top.empty:
         return say("No problem holds the class up: none has two students who tried it and have not solved it.")
     first, *rest = zip(labels(log.problems, top["problem"]).values(), top["unfinished"], strict=True)
     worst = say(
-        "{problem} holds most students up: {count:,} have tried it and not solved it.", problem=first[0], count=first[1]
+        "{problem} holds up the most students: {count:,} have tried it and not solved it.",
+        problem=first[0],
+        count=first[1],
     )
     others = together((say("{problem} ({count:,})", problem=name, count=count) for name, count in rest), ", ")
     following = say_count("Next comes {problems}.", "Next come {problems}.", len(rest), problems=others)
@@ -54,7 +58,10 @@ def _stuck(classroom: Classroom) -> str | None:
     attempts, since = classroom.standing.log.attempts, classroom.lately.since
     if not (attempts.has_failures and attempts.has_repeats):
         return None
-    stuck = classroom.stuck
+    if (stuck := classroom.stuck).empty:
+        return say(
+            "Nobody is stuck now, with {times} or more failures on an unsolved problem.", times=classroom.stuck_attempts
+        )
     facts = {"count": len(stuck), "all": len(classroom.students), "times": classroom.stuck_attempts}
     if since is None:
         told = say_count(
@@ -80,10 +87,12 @@ def _quiet(classroom: Classroom) -> str | None:
         return None
     if since is None:
         return say("The class has been at work too few days to tell who has gone quiet.")
+    if not (quiet := len(classroom.in_state("quiet"))):
+        return say("Nobody has gone quiet.")
     return say_count(
         "{count} has gone quiet: nothing after {day}.",
         "{count:,} have gone quiet: nothing after {day}.",
-        len(classroom.in_state("quiet")),
+        quiet,
         day=clock.in_words(since - 1),
     )
 

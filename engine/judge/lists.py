@@ -19,7 +19,7 @@ from engine.progress import Progress, portion, silent
 from engine.ranking.tables import LIST_LENGTH
 from engine.settings import Setting
 from engine.tables import Sources, open_each
-from engine.wording import quoted, say
+from engine.wording import quoted, say, together
 
 CHALLENGE = Setting(
     "usual",
@@ -43,9 +43,17 @@ class Wishes:
     sent: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["user", "problem"]))
 
     @property
-    def note(self) -> str | None:
-        """What easier or harder means here."""
-        return self.hardness and self.hardness.meaning(self.challenge)
+    def note(self) -> str:
+        """What is left out, and what easier or harder means here."""
+        everything = len(problem_ids(self.log))
+        narrowed = say("They come from {some:,} of the {all:,} problems.", some=len(self.allowed), all=everything)
+        return together(
+            [
+                narrowed if len(self.allowed) < everything else None,
+                say("Nobody gets a problem of their earlier lists again.") if len(self.sent) else None,
+                self.hardness.meaning(self.challenge) if self.hardness else None,
+            ]
+        )
 
     def for_students(self, recommender: Recommender, students: pd.Index, progress: Progress = silent) -> pd.DataFrame:
         usual_share = 0.5 if self.hardness else 1
@@ -61,7 +69,8 @@ class Wishes:
         def weigh(some: pd.Index) -> np.ndarray:
             return self._weights(usual[some], recommender.problems, is_open(some))
 
-        return self._with_chances(recommender.for_students(students, self.k, weigh, portion(progress, usual_share, 1)))
+        lists = recommender.for_students(students, self.k, weigh, portion(progress, usual_share, 1))
+        return self.hardness.with_chances(lists)
 
     def for_newcomer(self, recommender: Recommender, solved: Iterable[str]) -> pd.DataFrame:
         problems, solved = recommender.problems, list(solved)
@@ -87,10 +96,6 @@ class Wishes:
         assert self.hardness is not None
         band = self.hardness.band(self.challenge, usual.to_numpy(), problems, is_open, self.k)
         return np.where(band, 1, _LAST_RESORT * is_open)
-
-    def _with_chances(self, lists: pd.DataFrame) -> pd.DataFrame:
-        has_chances = self.hardness is not None and self.hardness.levels is not None
-        return lists.assign(chance=self.hardness.chances(lists)) if self.hardness and has_chances else lists
 
 
 def wishes(

@@ -39,7 +39,7 @@ def are_files(given: Any) -> bool:
     return isinstance(given, os.PathLike | pd.DataFrame | Table) or hasattr(given, "read")
 
 
-def students_called(typed: Iterable[object], log: Submissions) -> pd.Index:
+def students_called(typed: Any, log: Submissions) -> pd.Index:
     """Each as the log writes it. An id that the log lacks stands for somebody new."""
     names = Names(log.histories.users)
     students = pd.Index([names.id_or_itself(name) for name in as_texts(typed)], dtype="str").unique()

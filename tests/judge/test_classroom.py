@@ -97,9 +97,11 @@ def test_the_headline_can_be_recounted():
     stuck = unsolved.query("attempts >= 5 and last > 21")["user"].nunique()
     quiet = (pairs.groupby("user")["last"].max() <= 21).sum()
     worst = unsolved["problem"].value_counts()
-    lead, people = headline.finding(study_of(dated(LOG), as_of="2025-04-07").classroom())
-    assert lead.startswith(f"{worst.index[0]} holds most students up: {worst.iloc[0]} have")
-    assert f"{stuck} of 60 are stuck: 5 or more failures on an unsolved problem, the last after 2025-03-24." in people
+    lead, *people = headline.finding(study_of(dated(LOG), as_of="2025-04-07").classroom())
+    assert lead.startswith(f"{worst.index[0]} holds up the most students: {worst.iloc[0]} have")
+    assert (
+        f"{stuck} of 60 are stuck: 5 or more failures on an unsolved problem, the last after 2025-03-24." in people[0]
+    )
     assert f"{quiet} have gone quiet: nothing after 2025-03-24." in people
     assert min(stuck, quiet) > 5
 

@@ -47,7 +47,8 @@ def _as_of(study: ProblemStudy, out: Canvas) -> None:
     if chosen is not None and isinstance(chosen, str) != is_dated:  # saved for a log with other times
         out.button(say("Show the whole log"), {"as_of": None})
     elif is_dated:
-        out.date(declared.label, "as_of", *attempts.clock.shown(attempts.span), **options)
+        first, last = attempts.clock.shown(attempts.span)
+        out.date(declared.label, "as_of", first, last, **options)
     else:
         first, last = attempts.span
         span = say("{first:.15g} to {last:.15g}", first=first, last=last)
@@ -65,7 +66,7 @@ def _problems(study: ProblemStudy, out: Canvas) -> None:
     has_failures, top = room.standing.log.attempts.has_failures, room.obstacles.head(_BARS)
     table = _filled(room.problems.join(facts, on="problem"))
     if len(top):
-        out.heading(say("The problems that hold most students up"))
+        out.heading(say("The problems that hold up the most students"))
         chart = figures.obstacles(top, labels(facts, top["problem"]))
         out.chart(chart, "obstacles", lambda place: {"obstacle": top["problem"].iloc[int(place[0])]})
         _held_up(study, out)
@@ -142,7 +143,9 @@ def _picture(study: ProblemStudy, out: Canvas) -> None:
         out.setting("picture_problems", labels=sizes, width=200)
     picture, log = study.picture(), room.standing.log
     students = labels(log.students, picture.students, "name") if out.named else None
-    out.chart(figures.grid(picture, labels(log.problems, picture.problems), students), "grid")
+    out.chart(
+        figures.grid(picture, labels(log.problems, picture.problems), students, log.attempts.has_failures), "grid"
+    )
     rows, columns = picture.cells.shape
     some_problems = say_count(
         "This problem, of {all:,}, makes up {share:.0%} of all that these students tried.",

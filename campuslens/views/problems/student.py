@@ -30,6 +30,8 @@ def _in_the_class(study: ProblemStudy, out: Canvas) -> None:
         lists = study.recommendations()
         out.heading(say("Try next"))
         _advice(lists[lists["user"] == student], out)
+        if study.spec.as_of is not None:
+            out.caption(say("The list is made from the whole log, including the days that came later."))
     if len(unfinished := room.unfinished[room.unfinished["user"] == student].join(facts, on="problem")):
         out.heading(say("Tried and not solved"))
         out.table(unfinished.dropna(axis="columns", how="all"), {**PROBLEM, **UNFINISHED, **ABOUT_PROBLEM})

@@ -52,7 +52,10 @@ def _answer(study: ProblemStudy, out: Canvas) -> None:
     with out.part():
         room = study.classroom()
         day = room.standing.attempts.clock.in_words(room.standing.today)
-        scope = [study.spec.class_name, None if study.spec.as_of is None else say("As of {day}", day=day)]
+        log, spec = room.standing.log, study.spec
+        is_narrowed = not spec.whole_log and 0 < len(log.roster) < len(log.histories.users)
+        roster = say("Only the students on the roster") if is_narrowed else None
+        scope = [roster, spec.class_name, None if spec.as_of is None else say("As of {day}", day=day)]
         out.caption(together(scope, " · "))
         out.finding(headline.finding(room))
 
