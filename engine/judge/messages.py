@@ -80,6 +80,10 @@ def read_sent(source: Sources, log: Submissions, *, user: str | None = None, pro
     if pairs.empty:
         raise InputError(say("{file} has no problem of this log. Give lists that were made from it.", file=table.name))
     reading.headline = _headline(pairs)
+    if len(strangers := pd.Index(pairs["user"].dropna()).difference(log.histories.users)):
+        reading.people[Reason("strangers", say("students who are in neither the log nor the roster"))] = tuple(
+            strangers
+        )
     return Sent(pairs, reading)
 
 

@@ -146,6 +146,8 @@ def test_last_weeks_download_is_left_out_student_by_student(study, step, save):
     assert len(lists) == len(before)
     assert lists.merge(before, on=["user", "problem"]).empty
     assert lists["problem"].isin(before["problem"]).any()
+    with pytest.raises(InputError, match="earlier lists"):
+        judge.read_submissions(LOG, details=getattr(study, step)())
 
 
 def test_problems_are_found_as_they_are_typed():

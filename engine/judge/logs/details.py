@@ -21,6 +21,7 @@ from engine.wording import quoted, say, say_count
 
 LISTS = {"problems": say("A list of problems"), "students": say("A roster of students")}
 _ROLES = {"problems": "problem", "students": "user"}
+_OUR_LISTS = ({"user", "problems", "message"}, {"user", "rank", "problem", "reason"})
 _FACTS = {
     "problems": {"title": say("Title"), "tags": say("Tags"), "rating": say("Rating"), "link": say("Link")},
     "students": {"name": say("Name"), "surname": say("Surname"), "class": say("Class"), "email": say("Email")},
@@ -112,6 +113,7 @@ def _kind_of(table: Table, sides: Mapping[str, _Side], choices: Choices, reading
     )
     kind = choices.kinds.get(table.file)
     if kind is None:
+        _refuse_our_lists(table)
         kinds = _by_headers(table)
         if len(kinds) != 1:
             kinds = [each for each, side in sides.items() if _shares_ids(side, table)]
@@ -126,6 +128,15 @@ def _kind_of(table: Table, sides: Mapping[str, _Side], choices: Choices, reading
         raise InputError(say("A further file is one of {kinds}.", kinds=quoted(LISTS)), culprit=question.path)
     reading.decide(question, kind)
     return kind
+
+
+def _refuse_our_lists(table: Table) -> None:
+    if any(headers <= set(table.cells) for headers in _OUR_LISTS):
+        message = say(
+            "{file} holds earlier lists. Remove it here, and give it under “Lists to send”, as problems to leave out.",
+            file=table.name,
+        )
+        raise InputError(message)
 
 
 def is_a_list(table: Table) -> bool:
