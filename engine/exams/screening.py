@@ -11,7 +11,7 @@ from engine.exams.coding import ENOUGH_TO_JUDGE, MOST_ANSWERS, Factor, factors_f
 from engine.exams.echoes import PART, echoes
 from engine.exams.gradebook.headers import says
 from engine.exams.gradebook.marks import has_digits
-from engine.exams.gradebook.people import holds_ids, names_people
+from engine.exams.gradebook.people import holds_ids, names_people, written_like
 from engine.exams.gradebook.roll import Roll
 from engine.exams.outcome import Outcome
 from engine.exams.timing import LATE, late_among
@@ -22,6 +22,7 @@ from engine.tables.headers import find_column
 from engine.tables.words import names_things, pattern, plain
 from engine.wording import quoted, say, say_count
 
+_GROUP = 10
 _DROPPED = Reason("dropped", say("it was left out on request"))
 _EMPTY = Reason("empty", say("it is empty"))
 _CONSTANT = Reason("constant", say("it is the same for everybody"))
@@ -54,7 +55,7 @@ def screen(
     roll: Roll, outcome: Outcome, people: np.ndarray, questions: Collection[str], choices: Choices, reading: Reading
 ) -> Screened:
     table = roll.table
-    factors = _factors(roll, outcome.column, choices)
+    factors = _factors(roll, outcome.column, people, choices)
     personal = {header: _NAME if header in roll.identity.names else _STUDENT for header in roll.identity.personal}
     read = {name: each.read(table.cells[each.column]) for name, each in factors.items() if name not in personal}
     values = pd.DataFrame(read, table.cells.index)
@@ -83,11 +84,12 @@ def _late(factors: Mapping[str, Factor], choices: Choices) -> dict[str, Reason]:
     return {name: LATE for name in late_among(factors) if plain(name) not in wanted}
 
 
-def _factors(roll: Roll, result: str, choices: Choices) -> dict[str, Factor]:
+def _factors(roll: Roll, result: str, people: np.ndarray, choices: Choices) -> dict[str, Factor]:
     table, group = roll.table, roll.identity.group
     found = {header: [Factor(header)] for header in roll.identity.personal}
-    if group:
-        found[group] = factors_for(group, table.cells[group], True)
+    for header in table.cells.columns.drop([result, *found]):
+        if header == group or _numbers_groups(header, table.cells[header], people):
+            found[header] = factors_for(header, table.cells[header], True)
     for name, is_category in choices.categories.items():
         with blamed_on("categories", name):
             header = find_column(table, name)
@@ -97,6 +99,19 @@ def _factors(roll: Roll, result: str, choices: Choices) -> dict[str, Factor]:
         for header in table.cells.columns.drop(result)
         for factor in found.get(header) or factors_for(header, table.cells[header], None)
     }
+
+
+def _numbers_groups(header: str, cells: pd.Series, people: np.ndarray) -> bool:
+    """Whether a column holds the ids of schools or the like, which are no amounts."""
+    return (says(header, "place") or names_things(header)) and _are_groups(header, cells, people)
+
+
+def _are_groups(header: str, values: pd.Series, people: np.ndarray) -> bool:
+    """Whether most values are each shared by many students, as schools are, however many there may be."""
+    if says(header, "place"):
+        return not _tells_apart(values, people, 0.4)
+    sizes = pd.Series(people).groupby(pd.factorize(values)[0]).nunique().drop(-1, errors="ignore")
+    return sizes.median() >= _GROUP and not says(header, "student_id") and not written_like(values, "email_cell")
 
 
 def _unusable(factor: Factor, values: pd.Series, roll: Roll, people: np.ndarray) -> Reason | None:
@@ -115,12 +130,13 @@ def _unusable(factor: Factor, values: pd.Series, roll: Roll, people: np.ndarray)
         return _NAME
     if _is_a_time(header, cells, values):
         return _DATE
-    if distinct >= 10 and not says(header, "course", "term", "class", "codes") and holds_ids(cells):
-        return _IDENTIFIES
+    are_ids = distinct >= 10 and not says(header, "course", "term", "class", "codes") and holds_ids(cells)
     if is_amount:
-        identifies = _numbers_people(header, cells, values, people)
+        identifies = are_ids or _numbers_people(header, cells, values, people)
+    elif are_ids or distinct > MOST_ANSWERS:
+        identifies = not _are_groups(header, values, people)
     else:
-        identifies = distinct > MOST_ANSWERS or _tells_apart(values, people, 0.4)
+        identifies = _tells_apart(values, people, 0.4)
     return _IDENTIFIES if identifies else None
 
 

@@ -169,7 +169,7 @@ def _recurring_people(cells: pd.DataFrame) -> str | None:
         header
         for place, header in enumerate(cells)
         if FEWEST_PEOPLE <= distinct[header] <= 0.7 * len(cells)
-        and not says(header, "course", "term", "class", "codes", "rank", "timestamp")
+        and not says(header, "course", "term", "class", "place", "codes", "rank", "timestamp")
         and (not is_numeric(cells[header], 0.5) or holds_ids(cells[header]) or (place == 0 and distinct[header] >= 20))
         and not dates_like(cells[header])
     ]

@@ -45,7 +45,7 @@ def holds_names(cells: pd.Series) -> bool:
     if cells.dtype.kind in "iufbM" or all(has_digits([each]) for each in some_values(cells)):
         return False
     distinct = pd.Series(cells.array.unique().dropna())
-    if len(distinct) < FEWEST_PEOPLE or says(str(cells.name), "course", "codes"):
+    if len(distinct) < FEWEST_PEOPLE or says(str(cells.name), "course", "codes", "place"):
         return False
     if written_like(distinct, "chinese_name"):
         # Places may start with a surname too, but nearly all have two characters.
@@ -61,7 +61,7 @@ def names_people(header: str, cells: pd.Series) -> bool:
 
 
 def looks_personal(cells: pd.Series) -> bool:
-    is_other = says(str(cells.name), "course", "term", "class", "codes", "person", "birth", "timestamp")
+    is_other = says(str(cells.name), "course", "term", "class", "place", "codes", "person", "birth", "timestamp")
     return not is_other and (holds_ids(cells) or holds_names(cells)) and not dates_like(cells)
 
 
