@@ -8,14 +8,15 @@ from typing import NamedTuple
 import pandas as pd
 
 from engine.errors import InputError
+from engine.judge.background import Background, with_background
+from engine.judge.model import fit_model
 from engine.judge.paper import Period, RuleSettings, fired_rules, ranked_rules
 from engine.judge.protocol import HIDDEN, LAST_3, Protocol
-from engine.judge.signals import RECIPE, sequential_rules
+from engine.judge.signals import sequential_rules
 from engine.judge.submissions import Log, solves_of
 from engine.judge.thresholds import Axes, Grid, can_tune, grid_of, scored_cells, tuned
 from engine.progress import Progress, portion, silent
 from engine.ranking import metrics
-from engine.ranking.blend import fit_blend
 from engine.ranking.histories import Histories
 from engine.ranking.metrics import DEFAULT, POPULAR, Method
 from engine.ranking.signals import Signal, at_random, most_popular
@@ -86,19 +87,13 @@ def _tuned_paper(
     return fit
 
 
-def _default(earliest: Histories) -> metrics.Fit:
-    """Weighing the signals is most of the work, so later cut-offs count afresh but keep the earliest's weights."""
-    blend = None
+def _default(background: Background, protocol: Protocol, train: Histories, progress: Progress) -> Signal:
+    """Fitted afresh, as `fit` would on the log as it then stood.
 
-    def fit(train: Histories, progress: Progress) -> Signal:
-        nonlocal blend
-        blend = blend or fit_blend(RECIPE, earliest, portion(progress, 0, 0.7))
-        fitted = (
-            blend if train is earliest else replace(blend, signals=RECIPE.signals(train, portion(progress, 0.7, 0.7)))
-        )
-        return partial(fitted, progress=portion(progress, 0.7, 1))
-
-    return fit
+    Without a cut-off, a failed attempt could give a hidden solve away, so the method sees none.
+    """
+    known = background.as_of(train) if protocol.by_date else background.without_attempts()
+    return partial(fit_model(train, known, portion(progress, 0, 0.7)), progress=portion(progress, 0.7, 1))
 
 
 def compare(
@@ -118,7 +113,7 @@ def compare(
     choose thresholds on, those rows take the ones in `settings`, and are labelled untuned.
     """
     SEED.check("seed", seed)
-    solves = solves_of(log)
+    solves, background = with_background(log)
     splits = protocol.splits(solves)
     is_tunable = can_tune(splits, protocol)
     paper = partial(_tuned_paper, solves, grid, protocol, learn_weight) if is_tunable else _untuned_paper
@@ -128,7 +123,7 @@ def compare(
         PAPER: paper(settings),
         PAPER_RECENT: paper(replace(settings, recent=2)),
         SEQUENTIAL: lambda train, _: sequential_rules(train),
-        DEFAULT: _default(splits[0].train),
+        DEFAULT: partial(_default, background, protocol),
     }
     wanted = {method if is_tunable else _UNTUNED.get(method, method): fits[method] for method in _named(only)}
     return metrics.compare(wanted, splits, HIDDEN, seed, progress, protocol.by_date)

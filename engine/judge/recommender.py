@@ -1,35 +1,42 @@
-"""The default recommender, and a true reason for each recommendation."""
+"""Full lists from the default method, for any students and whatever problems are allowed."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from typing import TypeAlias, cast
+from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from engine.errors import InputError
-from engine.judge.signals import RECIPE, first_steps
-from engine.judge.submissions import Log, Submissions, read_submissions
-from engine.progress import Progress, portion, silent, tracked
-from engine.ranking.blend import Blend, fit_blend
+from engine.judge.background import Background, with_background
+from engine.judge.model import fit_model
+from engine.judge.names import find_problems
+from engine.judge.reasons import reasons
+from engine.judge.signals import first_steps
+from engine.judge.submissions import Log
+from engine.judge.traits import usual
+from engine.lazy import cached_property
+from engine.progress import Progress, portion, silent
+from engine.ranking.blend import Blend, in_blocks
 from engine.ranking.histories import Histories
-from engine.ranking.sequences import count_pairs
-from engine.ranking.signals import Linked, one_hot
-from engine.ranking.tables import LIST_LENGTH, list_table, say_each
-from engine.ranking.top import Lists, empty_lists, top_products
-from engine.wording import quoted, say
+from engine.ranking.tables import LIST_LENGTH, list_table
+from engine.ranking.top import Lists, empty_lists, stacked, top_of
+from engine.wording import say
 
 Weigh: TypeAlias = Callable[[pd.Index], np.ndarray]
 """Gives some students a factor for each of `Recommender.problems`: a row each, or one for all. 0 rules one out."""
-_BLOCK = 250
+
+_BLOCK = 500
+_CANDIDATE, _RUNNER_UP, _FILLER = 1e-6, 1e-9, 1e-12
+"""The least score in each tier. A tier lies wholly below the one before, so a longer list only grows at its end."""
 
 
 @dataclass(frozen=True, eq=False)
 class Recommender:
-    """The blend, fitted on one log."""
+    """The default method, fitted on one log. A list is short only when no allowed problem is left."""
 
     solves: Histories
+    background: Background
     blend: Blend
 
     @property
@@ -38,7 +45,7 @@ class Recommender:
         return self.solves.items
 
     def for_everyone(self, k: int = LIST_LENGTH.default, progress: Progress = silent) -> pd.DataFrame:
-        return self.for_students(self.solves.users, k, progress=progress)
+        return self._table(self.solves, k, None, progress)
 
     def for_students(
         self,
@@ -53,83 +60,58 @@ class Recommender:
     def for_newcomer(
         self, solved: Iterable[str], k: int = LIST_LENGTH.default, weigh: Weigh | None = None
     ) -> pd.DataFrame:
-        """A list for somebody who is not in the log, and has solved these problems in this order."""
-        names = pd.Index([str(name) for name in solved], dtype="str").unique()
-        problems = self.problems.get_indexer(names)
-        if (problems < 0).any():
-            unknown = quoted(names[problems < 0])
-            raise InputError(say("Nobody in the log has solved {problems}. Check the ids.", problems=unknown))
-        return self._table(self.solves.newcomer(problems), k, weigh, silent).drop(columns="user")
+        """A list for somebody who is not in the log, and has just solved these problems, given by id or title."""
+        ids = find_problems(solved, self.problems, self.background.problems.facts.get("title"))
+        queries = self.solves.newcomer(self.problems.get_indexer(pd.Index(ids, dtype="str")))
+        return self._table(queries, k, weigh, silent).drop(columns="user")
 
     def _table(self, queries: Histories, k: int, weigh: Weigh | None, progress: Progress) -> pd.DataFrame:
         LIST_LENGTH.check("k", k)
-        lists, everybody = empty_lists(len(queries.users), k), np.arange(len(queries.users))
-        for first in tracked(everybody[::_BLOCK], portion(progress, 0, 0.9), say("Choosing recommendations")):
-            rows = everybody[first : first + _BLOCK]
-            lists.items[rows], lists.scores[rows] = self._lists(queries.take(rows), k, weigh)
+        blocks = in_blocks(queries, portion(progress, 0, 0.9), say("Choosing recommendations"), _BLOCK)
+        lists = stacked([empty_lists(0, k), *(self._lists(block, k, weigh) for block in blocks)])
         progress(0.9, say("Counting the evidence for each recommendation"))
-        return list_table(queries, lists, "user", "problem").assign(reason=self._reasons(queries, lists))
+        why = reasons(self.solves, self.background, queries, lists)
+        return list_table(queries, lists, "user", "problem").assign(reason=why)
 
     def _lists(self, queries: Histories, k: int, weigh: Weigh | None) -> Lists:
-        scores, beginners = self.blend.chances(queries, k).toarray(), queries.lengths == 0
-        scores[beginners] = first_steps(self.solves)(queries.take(np.flatnonzero(beginners)), k).to_matrix(
-            len(self.problems)
-        ).toarray() / len(self.solves.users)
-        scores += 1e-9 * (self.solves.popularity + 1) / len(self.solves.users)
+        """Most lists are filled by the blend's candidates. Only the others take a score for every problem."""
+        given = np.atleast_2d(weigh(queries.users) if weigh else 1)
+        factors = np.broadcast_to(given, (len(queries.users), len(self.problems)))
+        candidates = self.blend.chances(queries).tocoo()
+        candidates.data = (candidates.data + _CANDIDATE) * factors[candidates.coords]
+        lists = top_of(candidates.tocsr(), k)
+        open_rows = np.flatnonzero((lists.scores[:, -1] <= _CANDIDATE * given.max(axis=1)) | (queries.lengths == 0))
+        if len(open_rows):
+            scores = self._every_score(queries.take(open_rows)) * factors[open_rows]
+            lists.items[open_rows], lists.scores[open_rows] = top_of(csr_array(scores), k)
+        return lists
+
+    def _every_score(self, queries: Histories) -> np.ndarray:
+        """The candidates; then all that a signal lists; then the rest, the much solved and like-rated first."""
+        scores = _FILLER + _RUNNER_UP / 2 * self._plausibility(queries)
+        runners_up, candidates = self.blend.chances(queries, self.blend.recipe.depth), self.blend.chances(queries)
+        scores[runners_up.tocoo().coords] = _RUNNER_UP + _CANDIDATE / 2 * runners_up.data
+        scores[candidates.tocoo().coords] = _CANDIDATE + candidates.data
+        scores[np.ix_(queries.lengths == 0, self._first_steps > 0)] = (
+            _CANDIDATE + self._first_steps[self._first_steps > 0]
+        )
         scores[queries.owners, queries.events] = 0
-        if weigh:
-            scores *= weigh(queries.users)
-        return top_products(one_hot(np.arange(len(scores)), len(scores)), csr_array(scores), k)
+        return scores
 
-    def _reasons(self, queries: Histories, lists: Lists) -> pd.Series:
-        """The most telling statement that holds."""
-        solves, listed = self.solves, lists.items >= 0
-        problems = lists.items[listed]
-        beginner = np.broadcast_to(queries.lengths[:, None] == 0, listed.shape)[listed]
-        near = self._sources(queries, lists, "next-id", "previous-id")
-        before = self._sources(queries, lists, "sequence", "skipped", "eligible")
-        later, earlier = count_pairs(solves, np.maximum(before, 0), problems)
+    def _plausibility(self, queries: Histories) -> np.ndarray:
+        """From 0 to 1. A student with no rated solve is taken to stand at the lowest rating."""
+        share = (self.solves.popularity + 1) / (len(self.solves.users) + 1)
+        if not self.background.problems.has_levels:
+            return np.tile(share, (len(queries.users), 1))
+        ratings = self.background.problems.levels
+        levels = np.nan_to_num(usual(ratings, queries), nan=np.nanmin(ratings))
+        return share * np.exp(-2 * np.nan_to_num(np.abs(ratings - levels[:, None]), nan=2))
 
-        known = {"some": solves.popularity[problems], "all": np.full(len(problems), len(solves.users))}
-        linked = {"all": solves.popularity[before], "source": solves.items[before]}
-        went_on = say_each("{some} of the {all} students who solved {source} went on to this", some=later, **linked)
-        also = say_each(
-            "{some} of the {all} students who solved {source} also solved this", some=later + earlier, **linked
-        )
-        close = say_each(
-            "Solved by {some} of the {all} students, and numbered close to {near}", near=solves.items[near], **known
-        )
-        first = say_each("Solved by {some} of the {all} students, and often among their first", **known)
-        return say_each("Solved by {some} of the {all} students", **known).case_when(
-            [
-                ((before >= 0) & (later >= earlier / 4), went_on),
-                (before >= 0, also),
-                (near >= 0, close),
-                (beginner, first),
-            ]
-        )
-
-    def _sources(self, queries: Histories, lists: Lists, *signals: str) -> np.ndarray:
-        """For each listed problem, the student's solve that leads to it in the first signal that has one; or -1."""
-        listed = lists.items >= 0
-        found = np.full(np.count_nonzero(listed), -1)
-        for name in signals:
-            sources = cast(Linked, self.blend.signals[name]).sources(queries, lists.items)[listed]
-            found = np.where(found < 0, sources, found)
-        return found
+    @cached_property
+    def _first_steps(self) -> np.ndarray:
+        return first_steps(self.solves)
 
 
 def fit(log: Log, progress: Progress = silent) -> Recommender:
-    read = log if isinstance(log, Submissions | Histories) else read_submissions(log)
-    if isinstance(read, Histories):
-        solves = read
-    else:
-        solves = read.histories
-        solves = replace(solves, items=solves.items.append(read.problems.index.difference(solves.items)))
-    return Recommender(solves, fit_blend(RECIPE, solves, progress))
-
-
-def recommend(log: Log, k: int = LIST_LENGTH.default, progress: Progress = silent) -> pd.DataFrame:
-    """Each student's `k` next problems: user, rank, problem, score and reason. It needs no settings."""
-    LIST_LENGTH.check("k", k)
-    return fit(log, portion(progress, 0, 0.4)).for_everyone(k, portion(progress, 0.4, 1))
+    solves, background = with_background(log)
+    return Recommender(solves, background, fit_model(solves, background, progress))

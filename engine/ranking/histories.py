@@ -86,6 +86,13 @@ class Histories:
         return Runs(starts_of(self.popularity), by_moment[np.argsort(narrow, kind="stable")].astype(np.int32))
 
     @property
+    def debuts(self) -> np.ndarray:
+        """Each item's first moment; the last of the log for one that nobody met."""
+        starts, positions = self.occurrences
+        first = self.moments[positions[np.minimum(starts[:-1], len(positions) - 1)]]
+        return np.where(self.popularity > 0, first, self.moments.max())
+
+    @property
     def last_moments(self) -> np.ndarray:
         """Each user's latest moment; -1 for one with no history."""
         return np.where(self.lengths > 0, np.append(self.moments, -1)[self.starts[1:] - 1], -1)
@@ -108,6 +115,10 @@ class Histories:
         places = self.users.get_indexer(users)
         known = self.take(places[places >= 0])
         return replace(known, users=users, starts=starts_of(np.append(self.lengths, 0)[places]))
+
+    def among(self, items: pd.Index) -> Self:
+        """The same events, numbered within a longer list of items."""
+        return replace(self, items=items, events=items.get_indexer(self.items).astype(np.int32)[self.events])
 
     def newcomer(self, items: np.ndarray) -> Self:
         """The history of somebody who has just met these items."""

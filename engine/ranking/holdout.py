@@ -24,8 +24,8 @@ def hide_last(histories: Histories, counts: np.ndarray) -> Split:
 
 def hide_after(histories: Histories, share: float, next_events: int) -> Split:
     """Train on the log's first `share`; predict the next events of users who are active on both sides."""
-    by_moment = np.argsort(histories.moments)
-    last = by_moment[int(share * (len(by_moment) - 1))]
+    place = int(share * (len(histories.moments) - 1))
+    last = np.argpartition(histories.moments, place)[place]
     # Events at the very time of the cut-off stay together.
     earlier = (histories.moments <= histories.moments[last]) | (histories.times == histories.times[last])
     train, later = histories.where(earlier), histories.where(~earlier)

@@ -65,9 +65,14 @@ def strongest(matrix: csr_array, k: int) -> csr_array:
     """Keep the `k` largest entries of each row."""
     if np.diff(matrix.indptr).max(initial=0) <= k:
         return matrix
+    return top_of(matrix, k).to_matrix(matrix.shape[1])
+
+
+def top_of(matrix: csr_array, k: int) -> Lists:
+    """The `k` largest entries of each row."""
     rows = np.arange(matrix.shape[0] + 1)
     identity = csr_array((np.ones(len(rows) - 1), rows[:-1], rows), shape=(len(rows) - 1,) * 2)
-    return top_products(identity, matrix, k).to_matrix(matrix.shape[1])
+    return top_products(identity, matrix, k)
 
 
 @compiled

@@ -1,0 +1,65 @@
+"""The default method: one blend, with the mean of the weights that answer two questions.
+
+"From today, what next?" is learned on cut-offs inside the log. It is the real question, but a cut-off has few students
+and one mood. "What followed a student's last solves?" is learned from every student, and steadies it.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from engine.judge.background import Background, Problems
+from engine.judge.protocol import HIDDEN
+from engine.judge.signals import lasting_signals, present_signals
+from engine.judge.traits import lasting_traits, present_traits
+from engine.progress import Progress, portion
+from engine.ranking.blend import Blend, Recipe, Trait, learn_weights
+from engine.ranking.histories import Histories
+from engine.ranking.holdout import Split, hide_after, hide_last
+from engine.ranking.signals import Signal
+
+_PRIORS = {"sequence": 6, "followers": 2, "next-id": 0.5, "popular": 1}
+_DEPTH, _NOMINEES = 50, 6
+_TODAYS_SHARE = 0.5
+_LATEST_CUT_OFF, _BETWEEN_CUT_OFFS = 0.96, 0.07
+_FEWEST_CUT_OFFS, _MOST_CUT_OFFS = 2, 8
+_SOLVES_TO_COUNT, _LISTS_TO_LEARN_FROM = 800_000, 2_400
+
+
+def fit_model(solves: Histories, background: Background, progress: Progress) -> Blend:
+    cut_offs = int(np.clip(_SOLVES_TO_COUNT // len(solves.events), _FEWEST_CUT_OFFS, _MOST_CUT_OFFS))
+    problems = background.problems
+    lasting = Recipe(
+        partial(lasting_signals, problems), _PRIORS, _last_solves, _DEPTH, _NOMINEES, partial(lasting_traits, problems)
+    )
+    today = lasting._replace(
+        build=lambda train: _signals(background if train is solves else background.as_of(train), train),
+        hold_outs=partial(_cut_offs, cut_offs),
+        traits=partial(_traits, problems),
+        sample=_LISTS_TO_LEARN_FROM // cut_offs,
+    )
+    steady = learn_weights(lasting, solves, portion(progress, 0, 0.2))
+    timely = learn_weights(today, solves, portion(progress, 0.2, 0.85))
+    weights = (_TODAYS_SHARE * timely).add((1 - _TODAYS_SHARE) * steady, fill_value=0)
+    return today.blend(solves, weights, portion(progress, 0.85, 1))
+
+
+def _signals(background: Background, train: Histories) -> Iterator[tuple[str, Signal]]:
+    yield from lasting_signals(background.problems, train)
+    yield from present_signals(background.stumbles, train)
+
+
+def _traits(problems: Problems, train: Histories) -> dict[str, Trait]:
+    return lasting_traits(problems, train) | present_traits(train)
+
+
+def _last_solves(train: Histories) -> list[Split]:
+    """Fewer than three are hidden where histories are short."""
+    return [hide_last(train, np.minimum(HIDDEN, train.lengths // 2))]
+
+
+def _cut_offs(count: int, train: Histories) -> list[Split]:
+    splits = (hide_after(train, _LATEST_CUT_OFF - _BETWEEN_CUT_OFFS * step, HIDDEN) for step in range(count))
+    # Where many solves share a date, several cut-offs fall on it.
+    return list({len(split.train.events): split for split in splits}.values())
