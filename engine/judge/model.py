@@ -22,6 +22,7 @@ from engine.ranking.signals import Signal
 _PRIORS = {"sequence": 6, "followers": 2, "next-id": 0.5, "popular": 1}
 _DEPTH, _NOMINEES = 50, 6
 _TODAYS_SHARE = 0.5
+_PULL_TO_STEADY = 3.0
 _LATEST_CUT_OFF, _BETWEEN_CUT_OFFS = 0.96, 0.07
 _FEWEST_CUT_OFFS, _MOST_CUT_OFFS = 2, 8
 _SOLVES_TO_COUNT, _LISTS_TO_LEARN_FROM = 800_000, 2_400
@@ -38,9 +39,10 @@ def fit_model(solves: Histories, background: Background, progress: Progress) -> 
         hold_outs=partial(_cut_offs, cut_offs),
         traits=partial(_traits, problems),
         sample=_LISTS_TO_LEARN_FROM // cut_offs,
+        pull=_PULL_TO_STEADY,
     )
     steady = learn_weights(lasting, solves, portion(progress, 0, 0.2))
-    timely = learn_weights(today, solves, portion(progress, 0.2, 0.85))
+    timely = learn_weights(today, solves, portion(progress, 0.2, 0.85), prior=steady)
     weights = (_TODAYS_SHARE * timely).add((1 - _TODAYS_SHARE) * steady, fill_value=0)
     return today.blend(solves, weights, portion(progress, 0.85, 1))
 

@@ -31,7 +31,8 @@ class Recipe(NamedTuple):
     """How one study blends.
 
     Each signal lists `depth` items and nominates the first `nominees`. `priors` are the weights for a
-    log too small to learn from. `hold_outs` hides events inside the training data, to fit on `sample` users of each.
+    log too small to learn from, and `pull` is how hard they draw. `hold_outs` hides events inside the training data,
+    to fit on `sample` users of each.
     """
 
     build: Callable[[Histories], Iterator[tuple[str, Signal]]]
@@ -41,6 +42,7 @@ class Recipe(NamedTuple):
     nominees: int
     traits: Callable[[Histories], Mapping[str, Trait]] = lambda train: {}
     sample: int = 2_500
+    pull: float = 1.0
 
     def signals(self, train: Histories, progress: Progress) -> dict[str, Signal]:
         """They are built one by one, so that the work can be stopped in between."""
@@ -89,18 +91,22 @@ def fit_blend(recipe: Recipe, train: Histories, progress: Progress = silent) -> 
     return recipe.blend(train, learn_weights(recipe, train, portion(progress, 0, 0.7)), portion(progress, 0.7, 1))
 
 
-def learn_weights(recipe: Recipe, train: Histories, progress: Progress = silent) -> pd.Series:
-    """The weights that best foretell the recipe's hold-outs, by form and name."""
-    weights = pd.Series(list(recipe.priors.values()), pd.MultiIndex.from_product([_FORMS[:1], recipe.priors]), float)
+def learn_weights(
+    recipe: Recipe, train: Histories, progress: Progress = silent, prior: pd.Series | None = None
+) -> pd.Series:
+    """The weights that best foretell the recipe's hold-outs, by form and name. `prior` replaces the recipe's own."""
+    if prior is None:
+        prior = pd.Series(list(recipe.priors.values()), pd.MultiIndex.from_product([_FORMS[:1], recipe.priors]), float)
     splits = [split for split in recipe.hold_outs(train) if len(split.scored)]
     if not splits:
-        return weights
+        return prior
     examples: list[Choices] = []
     for number, split in enumerate(splits):
         part = portion(progress, number / len(splits), number / len(splits), say("Learning from earlier histories"))
-        unfitted = recipe.blend(split.train, weights, part)
+        unfitted = recipe.blend(split.train, prior, part)
         examples.extend(_examples(unfitted, split, part))
-    return pd.Series(fit_softmax(examples, unfitted.weights), _labels(unfitted.signals, unfitted.traits))
+    weights = fit_softmax(examples, unfitted.weights, recipe.pull)
+    return pd.Series(weights, _labels(unfitted.signals, unfitted.traits))
 
 
 def in_blocks(queries: Histories, progress: Progress, doing: str, size: int = _BLOCK) -> Iterator[Histories]:

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 
 from engine.ranking.histories import starts_of
 
-_PULL_TO_PRIOR = 1.0
 _MOST_STEPS = 25
 _GAIN_WORTH_A_STEP = 0.05
 
@@ -37,14 +36,14 @@ def informative(choices: Choices) -> Choices:
     return Choices(starts_of(lengths[found > 0]), choices.features[rows], choices.targets[rows] / found[users[rows]])
 
 
-def fit_softmax(examples: Sequence[Choices], prior: np.ndarray) -> np.ndarray:
+def fit_softmax(examples: Sequence[Choices], prior: np.ndarray, pull: float) -> np.ndarray:
     """Maximise the likelihood of `informative` choices by Newton's method, with a pull towards the prior."""
-    weights, (value, slope, curvature) = prior, _loss(examples, prior, prior)
+    weights, (value, slope, curvature) = prior, _loss(examples, prior, prior, pull)
     step = np.linalg.solve(curvature, slope)
     for _ in range(_MOST_STEPS):
         if slope @ step < _GAIN_WORTH_A_STEP:
             break
-        trial = _loss(examples, weights - step, prior)
+        trial = _loss(examples, weights - step, prior, pull)
         if trial[0] < value:
             weights, (value, slope, curvature) = weights - step, trial
             step = np.linalg.solve(curvature, slope)
@@ -53,10 +52,12 @@ def fit_softmax(examples: Sequence[Choices], prior: np.ndarray) -> np.ndarray:
     return weights
 
 
-def _loss(examples: Sequence[Choices], weights: np.ndarray, prior: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+def _loss(
+    examples: Sequence[Choices], weights: np.ndarray, prior: np.ndarray, pull: float
+) -> tuple[float, np.ndarray, np.ndarray]:
     """Its value, slope and curvature. Products are in single precision, which halves the time, and sums in double."""
-    value = _PULL_TO_PRIOR / 2 * float((weights - prior) @ (weights - prior))
-    slope, curvature = _PULL_TO_PRIOR * (weights - prior), _PULL_TO_PRIOR * np.eye(len(prior))
+    value = pull / 2 * float((weights - prior) @ (weights - prior))
+    slope, curvature = pull * (weights - prior), pull * np.eye(len(prior))
     for starts, features, targets in examples:
         chances = np.maximum(softmax(features @ weights.astype(np.float32), starts), 1e-20)
         value -= targets @ np.log(chances)
