@@ -21,6 +21,7 @@ _PUSH, _GRAVITY = 8.0, 0.02
 _FIRST_WIDTH = 10
 _CELLS, _BORDER = 96, 14
 _SPREAD, _SPREADINGS = 0.05, 12
+_CROWD = 450  # fewer readers have room enough, and spread less
 
 
 class _Springs(NamedTuple):
@@ -68,7 +69,7 @@ def _spread(places: np.ndarray) -> np.ndarray:
     """Let readers flow as a gas would, by `_SPREAD` of the map's width. The flow is smooth, so neighbours stay so."""
     width = _CELLS - 2 * _BORDER
     places = _BORDER + width * _to_scale(places)
-    reach = _SPREAD * width / np.sqrt(_SPREADINGS)
+    reach = _SPREAD * width * np.sqrt(min(1, len(places) / _CROWD) / _SPREADINGS)
     thin_air = 0.2 * len(places) / width**2
     for _ in range(_SPREADINGS):
         crowding = np.histogramdd(places, bins=[np.arange(_CELLS + 1) - 0.5] * 2)[0]
