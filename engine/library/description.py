@@ -1,5 +1,7 @@
 """What a librarian would say of each community: its name, its books, and what to put in its way."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
@@ -8,6 +10,7 @@ from engine.library.communities import Communities
 from engine.library.naming import default_names, group_keys
 from engine.library.network import LEAST_LOANS
 from engine.library.privacy import FEWEST_READERS
+from engine.library.sensitive import books_about
 from engine.library.topics import distinctive, members_with, topics, typical_departments
 from engine.ranking.signals import one_hot
 from engine.ranking.top import top_products
@@ -93,21 +96,27 @@ def membership(found: Communities, groups: pd.DataFrame | None = None) -> pd.Dat
     return table.assign(group=names, unplaced=causes, why_unplaced=causes.map(UNPLACED))
 
 
-def reading_lists(found: Communities, recommendations: pd.DataFrame, length: int = 15) -> pd.DataFrame:
+def reading_lists(
+    found: Communities, recommendations: pd.DataFrame, length: int = 15, *, without_subjects: Iterable[str] = ()
+) -> pd.DataFrame:
     """For each community, its favourites, and seldom-lent books that suit its members.
 
     `members_who_borrowed` is missing below `FEWEST_READERS`, and a smaller community has no lists.
+    No book about `without_subjects` is listed.
     """
     loans = found.loans
     catalogue = loans.catalogue
-    borrowers = members_with(found, loans.people.matrix())
+    is_allowed = ~books_about(catalogue, without_subjects, loans.shelves)
+    borrowers = members_with(found, loans.people.matrix(is_allowed[loans.people.events]))
     favourites = distinctive(found, borrowers, length)
     borrowers.resize((found.count, len(catalogue)))
     popularity = np.pad(loans.people.popularity, (0, len(loans.never_lent)))
     groups = found.of_readers[loans.histories.users.get_indexer(recommendations["reader"])]
     books = catalogue.index.get_indexer(recommendations["book"])
     is_large = np.bincount(found.partition.communities) >= FEWEST_READERS
-    wanted = (groups >= 0) & is_large[groups] & (popularity[books] <= np.median(loans.people.popularity))
+    wanted = (
+        (groups >= 0) & is_large[groups] & is_allowed[books] & (popularity[books] <= np.median(loans.people.popularity))
+    )
     appeal = csr_array((recommendations["score"][wanted], (groups[wanted], books[wanted])), shape=borrowers.shape)
     overlooked = top_products(one_hot(np.arange(found.count), found.count), appeal, length)
 

@@ -144,7 +144,7 @@ class ReaderStudy(Study[ReaderSpec]):
     def reading_lists(
         communities: Communities, suggested: pd.DataFrame, without_subjects: tuple[str, ...]
     ) -> pd.DataFrame:
-        return reading_lists(communities, suggested)
+        return reading_lists(communities, suggested, without_subjects=without_subjects)
 
     @step(say("Addressing the suggestions"))
     @staticmethod
