@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from campuslens.saving import open_saved, save_workspace
 from tests.app.driving import Page
 
 
@@ -27,9 +28,13 @@ def test_a_new_name_is_used_everywhere_and_computes_nothing_again(page):
     report = page.report()
     assert "Night &lt;owls&gt;" in report
     assert not re.search(r"R0\d{3}\b", report)
+    saved = save_workspace(page.workspace)
     page.set("select_slider", "Number of groups", "far fewer")
     assert "Night" not in page.finding
     assert "with other members" in page.text
+    assert "Night" not in page.press("Forget those names").text
+    open_saved(page.workspace, saved)
+    assert "Night <owls>" in page.open_tab("map").finding
 
 
 def test_a_reader_is_found_in_any_case_and_carried_along(page):
