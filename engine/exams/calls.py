@@ -50,14 +50,14 @@ def record_of(evidence: Evidence, phrases: Phrases, picked: int, among: int) -> 
     facts = {"picked": picked, "among": among, "hits": _about(hits.model, picked)}
     if phrases.concerns:
         found = say(
-            "Tested on past students whom it had not seen, about {hits} of a top {picked:,} of {among:,} "
+            "In tests on unseen past students, about {hits} of the top {picked:,} in a class of {among:,} "
             "had the result {concerns}.",
             concerns=phrases.concerns,
             **facts,
         )
     else:
         found = say(
-            "Tested on past students whom it had not seen, about {hits} of a top {picked:,} of {among:,} failed.",
+            "In tests on unseen past students, about {hits} of the top {picked:,} in a class of {among:,} failed.",
             **facts,
         )
     others = say(

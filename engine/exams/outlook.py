@@ -84,9 +84,8 @@ def outlook(
 
     people, is_ranked = people_of(term.students), table["rank"].notna().to_numpy()
     groups = flags_by_group(term.groups[is_ranked], table["flagged"].to_numpy()[is_ranked], people[is_ranked])
-    others = say("This term has no usable {columns}, so the list rests on the other columns.", columns=quoted(lacking))
     meaning = study.phrases.risk(evidence.rate) if is_ranked.any() else None
-    finding = together([*_counts(evidence, table, people), others if lacking and is_ranked.any() else None])
+    finding = together([*_counts(evidence, table, people, lacking), _not_yet(term, lacking, is_ranked.any())])
     how = together([meaning, basis(with_term, evidence, without)])
     return Outlook(table, finding, term.reading, tree, how, evidence, judged.gaps, groups)
 
@@ -145,7 +144,7 @@ def _table(term: Term, judged: _Judged, evidence: Evidence) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _counts(evidence: Evidence, table: pd.DataFrame, people: np.ndarray) -> list[str | None]:
+def _counts(evidence: Evidence, table: pd.DataFrame, people: np.ndarray, lacking: list[str]) -> list[str | None]:
     students, judged, flagged = (
         len(np.unique(people[rows])) for rows in (slice(None), table["risk"].notna(), table["flagged"])
     )
@@ -153,12 +152,24 @@ def _counts(evidence: Evidence, table: pd.DataFrame, people: np.ndarray) -> list
         nobody = say_count(
             "The {count} student cannot be judged.", "None of the {count:,} students can be judged.", students
         )
-        return [nobody, _why_unjudged(table)]
+        return [nobody, None if lacking else _why_unjudged(table)]
     unjudged = say_count("{count} student cannot be judged.", "{count:,} students cannot be judged.", students - judged)
     apart = [unjudged, _why_unjudged(table)] if judged < students else []
     if evidence.beats_chance:
         return [_may_need_help(flagged, judged, students), *apart]
     return [why_nobody(evidence), *apart, say("Risk is the same for all: the rate of the whole past class.")]
+
+
+def _not_yet(term: Term, lacking: list[str], is_ranked: bool) -> str | None:
+    if not lacking:
+        return None
+    if (log := term.cohort.log) and set(lacking) <= set(log.headers.values()) <= set(term.absent):
+        return say("Past students had a judge's log. Add this term's.")
+    if is_ranked:
+        return say(
+            "This term has no usable {columns}, so the list rests on the other columns.", columns=quoted(lacking)
+        )
+    return say("This term has no usable {columns}, and no other column can stand in.", columns=quoted(lacking))
 
 
 def _may_need_help(flagged: int, judged: int, students: int) -> str:

@@ -15,16 +15,17 @@ from engine.exams.records import Records
 from engine.exams.risk.model import Evidence
 from engine.exams.timing import early_parts
 from engine.progress import Progress
-from engine.wording import say
+from engine.wording import quoted, say, together
 
 
 @dataclass(frozen=True, eq=False)
 class Rehearsal:
-    """`basis` says which columns were used, and `groups` counts who would have been flagged."""
+    """`basis` says which columns were used, `wanted` what to upload, and `groups` who would have been flagged."""
 
     evidence: Evidence
     phrases: Phrases
     basis: str
+    wanted: str
     groups: pd.DataFrame
 
     def top(self, capacity: int = CAPACITY.default) -> Record | None:
@@ -45,7 +46,20 @@ def rehearse(cohort: Cohort, seed: int, bring_in: Collection[str], progress: Pro
     early = [*cohort.values, *(name for name in early_parts(cohort.reasons) if name in cohort.parts)]
     used = with_only(cohort, [name for name in early if name not in without and name != occasion])
     evidence = Evidence.of(Records.of(used), seed, progress)
-    return Rehearsal(evidence, Phrases.of(cohort), basis(used, evidence, without), _groups(cohort, evidence))
+    how, wanted = basis(used, evidence, without), _wanted(cohort, evidence)
+    return Rehearsal(evidence, Phrases.of(cohort), how, wanted, _groups(cohort, evidence))
+
+
+def _wanted(cohort: Cohort, evidence: Evidence) -> str:
+    from_log = cohort.log.headers.values() if cohort.log else ()
+    columns = [name for name in evidence.signals if name not in from_log][:4]
+    return together(
+        [
+            say("For the list, upload this term's students below."),
+            say("What tells most is {columns}.", columns=quoted(columns)) if columns else None,
+            say("Add this term's log from the judge.") if cohort.log else None,
+        ]
+    )
 
 
 def _groups(cohort: Cohort, evidence: Evidence) -> pd.DataFrame:

@@ -12,14 +12,14 @@ import pandas as pd
 from engine.errors import InputError, Question, blamed_on
 from engine.exams.coding import Factor
 from engine.exams.cohort import Cohort
-from engine.exams.gradebook.activity import LogChoices
+from engine.exams.gradebook.activity import LogChoices, is_log
 from engine.exams.gradebook.people import people_of
 from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
 from engine.exams.gradebook.rows import a_row_each, headline
 from engine.exams.protected import protected_columns
-from engine.tables import Reading, Sources, Table
+from engine.tables import Reading, Sources, Table, open_each
 from engine.tables.columns import answers, numbers
-from engine.tables.headers import column_choices, find_column
+from engine.tables.headers import candidates, column_choices, find_column
 from engine.tables.joins import JoinOn
 from engine.tables.words import pattern, plain
 from engine.wording import quoted, say
@@ -61,6 +61,9 @@ def read_term(
 ) -> Term:
     """Read students who have no result yet. `columns` gives a factor's or a part's header, or "" if there is none."""
     table, reading = open_gradebook(source, join_on)
+    if cohort.log and is_log(table):
+        survey = [table, *open_each([] if survey is None else survey)]
+        table, reading = _those_in(table, join_on)
     if student is None:
         student = _matching([cohort.reading.columns.get("student", "")], table).popitem()[1] or None
     result = _matching([cohort.outcome.column], table)[cohort.outcome.column]
@@ -97,6 +100,14 @@ def read_term(
     values, parts = known.loc[:, ~is_part], known.loc[:, is_part]
     groups = protected_columns(roll.cells.drop(columns=roll.identity.personal))
     return Term(values, parts, students, roll.names, absent, tuple(empty), spare, reading, roll.classes, groups, cohort)
+
+
+def _those_in(log: Table, join_on: JoinOn | None) -> tuple[Table, Reading]:
+    """A log that comes without a list of students stands for one."""
+    users = log.cells[candidates(log, "user")[0]].dropna().drop_duplicates()
+    table, reading = open_gradebook(users.to_frame("student"), join_on)
+    reading.notes.append(say("Only those in the log are listed. To see who has submitted nothing, give a roster too."))
+    return table, reading
 
 
 def _latest_day(cohort: Cohort) -> int:

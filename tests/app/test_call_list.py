@@ -13,7 +13,7 @@ def test_the_list_its_slips_and_its_report():
     assert calls.record.text in page.text
 
     sheets = slips(calls).split("<section>")[1:]
-    assert [[name for name in everybody if name in sheet] for sheet in sheets] == [[name] for name in names]
+    assert [[name for name in everybody if name in sheet] for sheet in sheets] == [[name] for name in sorted(names)]
     assert not any(word in sheet.lower() for sheet in sheets for word in ("risk", "rank", "fail"))
     assert "<b>" not in slips(replace(calls, table=calls.table.assign(name="<b>")))
 
@@ -28,7 +28,7 @@ def test_without_this_terms_file_it_says_how_a_list_would_have_done_and_what_to_
         f"{number},{number % 2 * 'fe'}male,{number % 9},{40 + 5 * (number % 9) + number % 7}" for number in range(90)
     )
     page = Page("exams").upload(("past.csv", "\n".join(["Student ID,Sex,Hours,Score", *rows]))).open_tab("term")
-    assert "of a top 15 of 90 failed" in page.text
-    assert "upload this term's students below, with columns such as “Hours”" in page.text
+    assert "of the top 15 in a class of 90 failed" in page.text
+    assert "upload this term's students below. What tells most is “Hours”" in page.text
     assert "given no part: “Sex”" in page.text
     assert "brought in on request: “Sex”" in page.set("multiselect", "Let these play a part", ["Sex"]).text

@@ -82,3 +82,9 @@ def test_a_question_about_the_log_can_be_answered():
     assert asked.value.question.path == ("log_reading", "accepted")
     answered = exams.prepare(MARKS, survey=coded, log_reading={"accepted": [7]})
     pd.testing.assert_frame_equal(answered.values, exams.prepare(MARKS, survey=LOG).values)
+
+
+def test_a_log_alone_stands_for_this_terms_students_and_a_roster_alone_asks_for_it():
+    study, so_far = exams.analyse(MARKS, survey=LOG), NEW_LOG[NEW_LOG["time"] <= "2025-09-15"]
+    assert study.risk(so_far).dropna(subset="rank")["student"].tolist() == so_far["user"].unique().tolist()
+    assert study.this_term(ROSTER[["Student ID"]]).finding.endswith("Add this term's.")

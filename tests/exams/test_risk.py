@@ -59,7 +59,7 @@ def test_stated_risk_is_the_true_chance_by_fifths(outlook):
 
 def test_reasons_are_the_students_own_values_beside_those_who_passed(outlook, past, term):
     passed = past[past["Result"] == "pass"]
-    keen = f"Keen: no, against yes for {(passed['Keen'] == 'yes').mean():.0%}"
+    keen = f"Keen: no, against yes for {(passed['Keen'] == 'yes').mean():.0%} of those who passed"
     for (_, student), reasons in zip(term.iterrows(), outlook.table["reasons"], strict=True):
         usual = passed[["Homework", "Entrance mark"]].median()
         true = {f"{name} {student[name]}, against {each:g}" for name, each in usual.items() if student[name] < each}

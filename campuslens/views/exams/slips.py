@@ -12,8 +12,8 @@ from engine.wording import say, together
 _WORDS = {
     "title": say("An invitation to talk"),
     "invitation": say("Please come and see me. I would like to hear how the course is going, and how I can help."),
-    "headers": [say("We could talk about"), say("You, so far"), say("Usual among those who passed")],
-    "reassurance": say("This is no mark, and it decides nothing. If a figure is wrong, tell me."),
+    "headers": [say("To talk about"), say("You, so far"), say("Those who passed before")],
+    "reassurance": say("This does not affect your mark. If a figure is wrong, please tell me."),
     "blanks": [say("When and where:"), say("From:")],
 }
 
@@ -35,4 +35,5 @@ def slips(calls: CallList) -> str:
         Slip(name, together(details, " · "), [(gap.label, *gap.values) for gap in gaps if gap.kind != BACKGROUND])
         for (name, *details), gaps in zip(who(calls.table), calls.gaps, strict=True)
     ]
-    return templates("campuslens.views.exams").get_template("slips.html").render(slips=pages, words=_WORDS)
+    # In the order of their names, or the page numbers that a printer adds would be ranks.
+    return templates("campuslens.views.exams").get_template("slips.html").render(slips=sorted(pages), words=_WORDS)

@@ -50,12 +50,16 @@ def show(study: ExamStudy, out: Canvas) -> None:
     study = _with_what_applies(study, out)
     answer = out.block()
     with_term = out.files(_INTAKE, study)
+    details = out.block()
     _bring_in(study, out)
-    with answer, out.part():
-        if with_term:
+    if with_term:
+        with answer, out.part():
             _this_term(with_term, out)
-        elif not study.spec.term.files:
+    elif not study.spec.term.files:
+        with answer, out.part():
             _rehearsal(study, out)
+        with details:
+            _rehearsal_checks(study, out)
 
 
 def _with_what_applies(study: ExamStudy, out: Canvas) -> ExamStudy:
@@ -88,11 +92,14 @@ def _rehearsal(study: ExamStudy, out: Canvas) -> None:
     record = rehearsal.top(study.spec.capacity)
     out.finding([rehearsal.finding, record.text if record else ""])
     if record:
-        columns = quoted(rehearsal.evidence.signals, 4)
-        out.hint(say("For the list, upload this term's students below, with columns such as {names}.", names=columns))
-        out.subtabs("rehearsal", study, _checks(rehearsal, record))
+        out.hint(rehearsal.wanted)
     else:
         out.caption(rehearsal.basis)
+
+
+def _rehearsal_checks(study: ExamStudy, out: Canvas) -> None:
+    if (rehearsal := study.rehearsal.known()) and (record := rehearsal.top(study.spec.capacity)):
+        out.subtabs("rehearsal", study, _checks(rehearsal, record))
 
 
 def _checks(result: Outlook | Rehearsal, record: Record) -> list[Tab]:
@@ -108,7 +115,7 @@ def _list(study: ExamStudy, out: Canvas) -> None:
         out.download(say("Slips to print"), "slips.html", lambda: slips(calls), "text/html")
     if not out.named:
         return
-    out.caption(say("Each student's own values, against the middle or the usual answer of those who passed."))
+    out.caption(say("Each student's own values, against the median of those who passed."))
     if len(calls.table) <= _MOST_ENTRIES:
         out.entries(_entries(calls))
     else:

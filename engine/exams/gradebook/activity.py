@@ -68,11 +68,13 @@ class TermLog:
         return with_zeros(rows, rows["solved"].isna().to_numpy())
 
 
+def is_log(table: Table) -> bool:
+    return kind_of(table) == "log" and any(candidates(table, role) for role in ("time", "verdict"))
+
+
 def only_log(tables: list[Table], choices: LogChoices) -> Table | None:
     """The log among the further files."""
-    logs = [
-        each for each in tables if kind_of(each) == "log" and (candidates(each, "time") or candidates(each, "verdict"))
-    ]
+    logs = list(filter(is_log, tables))
     if len(logs) > 1:
         message = say(
             "{files} are logs of different kinds, and only one can be used. Remove the others.",

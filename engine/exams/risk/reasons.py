@@ -31,7 +31,7 @@ class Gap(NamedTuple):
     def values(self) -> tuple[str, str]:
         """The student's own and the usual one, as they are written."""
         if self.share is not None:
-            return str(self.own), say("{usual} for {share}", usual=self.usual, share=percent(self.share))
+            return str(self.own), say("{usual}, for {share} of them", usual=self.usual, share=percent(self.share))
         if np.isnan(self.own):
             return say("none recorded"), _rounded(self.usual, 2)
         places = next((places for places in (2, 4) if round(self.own, places) != round(self.usual, places)), 8)
@@ -44,9 +44,12 @@ class Gap(NamedTuple):
         'Homework 55, against 82'
         """
         own, usual = self.values
-        if self.share is None and not np.isnan(self.own):
-            return say("{column} {own}, against {usual}", column=self.label, own=own, usual=usual)
-        return say("{column}: {own}, against {usual}", column=self.label, own=own, usual=usual)
+        if self.share is not None:
+            facts = {"column": self.label, "own": own, "usual": self.usual, "share": percent(self.share)}
+            return say("{column}: {own}, against {usual} for {share} of those who passed", **facts)
+        if np.isnan(self.own):
+            return say("{column}: none recorded, against {usual}", column=self.label, usual=usual)
+        return say("{column} {own}, against {usual}", column=self.label, own=own, usual=usual)
 
 
 def _rounded(value: float, places: int) -> str:
