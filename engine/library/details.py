@@ -88,7 +88,9 @@ def _check_files(files: list[Table], named: DetailColumns, reading: Reading) -> 
 
 
 def is_a_list(file: Table) -> bool:
-    """Whether it describes books or readers, and has an id for each row."""
+    """Whether it describes books or readers, and has an id for each row. Opt-outs count even if ids repeat."""
+    if candidates(file, "reader") and (opt_out_columns(file) or lists_opt_outs(file)):
+        return True
     return bool(_described(file)) and any(key.is_named and key.uniqueness > 0.9 for key in keys_of(file).values())
 
 

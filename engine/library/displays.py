@@ -63,13 +63,13 @@ def around(
     borrowed = loans.people.matrix(is_allowed[loans.people.events])
     borrowed.resize((borrowed.shape[0], len(chosen)))
     own = borrowed @ chosen
-    kin = _kin(loans, borrowed, chosen)
+    readers, kin = int(np.count_nonzero(own)), _kin(loans, borrowed, chosen)
     others = kin[is_allowed & ~chosen & (kin["score"] > 0)].nlargest(_RELATED, "score")
     # A subject's display is half its own favourites.
     favourites = kin[chosen & (book is None)].nlargest(_ON_DISPLAY - min(len(others), _ON_DISPLAY // 2), "readers")
-    display = _display(loans, _varied(loans, pd.concat([favourites, others])), chosen, np.count_nonzero(own))
+    display = _display(loans, _varied(loans, pd.concat([favourites, others])), chosen, readers)
     invited = _invited(loans, own, borrowed[:, others.index], others["score"].to_numpy())
-    return Around(name, int(np.count_nonzero(own)), _groups(loans, own > 0, communities), display, invited)
+    return Around(name, readers, _groups(loans, own > 0, communities), display, invited)
 
 
 def _book(loans: Loans, wanted: str) -> tuple[str, np.ndarray]:

@@ -17,12 +17,13 @@ from engine.library.content import Terms, terms_of
 from engine.library.details import DetailColumns, facts_in, is_a_list, joined_details
 from engine.library.shelves import SCHEMES, scheme_of
 from engine.library.subjects import Subjects, subjects_of
+from engine.library.summary import sum_up
 from engine.ranking.histories import Histories, oldest_first
 from engine.ranking.order import forwards
-from engine.tables import Reading, Reason, Sources, open_events
+from engine.tables import Reading, Sources, open_events
 from engine.tables.joins import JoinOn, check_files
 from engine.tables.roles import event_times
-from engine.wording import Message, quoted, say, say_count
+from engine.wording import quoted, say
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,7 +233,7 @@ def read_loans(
         _scheme(catalogue.books, shelves, reading),
         reading,
     )
-    _sum_up(loans)
+    sum_up(reading, log, loans.people, loans.hubs)
     return loans
 
 
@@ -246,42 +247,3 @@ def _scheme(books: pd.DataFrame, shelves: str | None, reading: Reading) -> str |
     shelves = shelves or scheme_of(books["call_number"])
     reading.decide(Question("shelves", say("Scheme of the call numbers"), SCHEMES), shelves)
     return shelves
-
-
-def _sum_up(loans: Loans) -> None:
-    """Finish the reading: the headline, the repeats, and the accounts that are set aside."""
-    reading, people = loans.reading, loans.people
-    of_hubs = int(loans.hubs[loans.log["reader"].cat.codes].sum())
-    used = len(loans.log) - of_hubs
-    reading.headline = _headline(used, int((people.popularity > 0).sum()), int((people.lengths > 0).sum()))
-    if repeats := used - len(people.events):
-        reading.notes.append(
-            say_count(
-                "{count} loan repeats a reader's earlier loan of the same book, and counts once.",
-                "{count:,} loans repeat a reader's earlier loan of the same book, and count once.",
-                repeats,
-            )
-        )
-    if of_hubs:
-        reading.count(Reason("not-a-person", say("loans of accounts that are not one person")), of_hubs)
-        who = Reason("not-a-person", say("Accounts that are not one person (anonymised or inter-library loans?)"))
-        reading.people[who] = tuple(people.users[loans.hubs])
-
-
-def _headline(loans: int, books: int, readers: int) -> Message:
-    if loans == 1:
-        return say("1 loan of 1 book by 1 reader")
-    if books == 1:
-        return say_count(
-            "{loans:,} loans of 1 book by {count} reader",
-            "{loans:,} loans of 1 book by {count:,} readers",
-            readers,
-            loans=loans,
-        )
-    return say_count(
-        "{loans:,} loans of {books:,} books by {count} reader",
-        "{loans:,} loans of {books:,} books by {count:,} readers",
-        readers,
-        loans=loans,
-        books=books,
-    )

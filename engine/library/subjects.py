@@ -32,7 +32,7 @@ class Subjects(NamedTuple):
 
     def check(self) -> None:
         if self.names.empty:
-            raise InputError(say("No book has a subject or a call number. Add a catalogue that gives them."))
+            raise InputError(say("No book's subject is known. Add a catalogue with subjects or call numbers."))
 
 
 def subjects_of(books: pd.DataFrame, scheme: str | None) -> Subjects:

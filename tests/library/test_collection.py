@@ -5,6 +5,7 @@ import pytest
 
 from engine import library
 from engine.errors import InputError
+from engine.spec import Inputs
 from tests.support import sample
 
 LOG, CATALOGUE, READERS = (
@@ -136,3 +137,12 @@ def test_a_name_may_come_in_two_halves():
     listed = pd.DataFrame({"borrowernumber": ["P1", "P2"], "firstname": ["Reader", None], "surname": ["One", "Two"]})
     frame = library.load_loans(pd.DataFrame({"borrowernumber": ["P1", "P2"], "book": "B"}), details=[listed])
     assert frame["name"].tolist() == ["Reader One", "Two"]
+
+
+def test_a_study_keeps_subjects_out_of_all_that_it_sends():
+    files = {"loans": LOG, "catalogue": CATALOGUE}
+    spec = library.ReaderSpec(Inputs(["loans"], ["catalogue"]))
+    study = library.ReaderStudy(spec, source_of=lambda file: files[file.name])
+    for step in ("mailing", "reading_lists"):
+        assert "Algebra" in getattr(study, step)().to_csv()
+        assert "Algebra" not in getattr(study.changed(without_subjects=["algebra"]), step)().to_csv()

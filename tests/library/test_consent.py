@@ -85,6 +85,15 @@ def test_one_refusal_is_enough_however_it_is_recorded():
         left_out(LOANS.assign(consent="no"))
 
 
+def test_a_sheet_of_opt_outs_is_honoured_though_ids_repeat():
+    workbook = io.BytesIO()
+    with pd.ExcelWriter(workbook, engine="xlsxwriter") as sheets:
+        LOANS.to_excel(sheets, sheet_name="Loans", index=False)
+        wishes = pd.DataFrame({"reader": ["R00", "R00", "R01"], "opt out": ["yes", "no", "no"]})
+        wishes.to_excel(sheets, sheet_name="Wishes", index=False)
+    assert "R00" not in library.read_loans(io.BytesIO(workbook.getvalue())).readers.index
+
+
 def test_an_opt_out_is_counted_and_their_book_is_not_weeded():
     loans = pd.concat([LOANS, pd.DataFrame({"reader": ["R00"], "book": ["B7"]})])
     catalogue = pd.DataFrame({"book": [f"B{number}" for number in range(9)], "title": list("abcdefghi")})

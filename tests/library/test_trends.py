@@ -32,7 +32,7 @@ def test_part_periods_gaps_and_stray_dates():
 
 def test_a_log_says_what_it_lacks():
     log = quiet()
-    for lacking, cause in ((log.drop(columns="time"), "no dates"), (log.drop(columns="subject"), "No book has a subj")):
+    for lacking, cause in ((log.drop(columns="time"), "no dates"), (log.drop(columns="subject"), "subject is known")):
         with pytest.raises(InputError, match=cause):
             library.trends(lacking)
     with pytest.raises(InputError, match="too short"):

@@ -1,10 +1,11 @@
 """Loans over time, and the subjects that are rising or falling."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from campuslens.canvas import Canvas, Column, Columns
+from campuslens.canvas import Canvas, Column, Columns, Tab
 from campuslens.figures import timeline
 from engine.library import FEWEST_READERS, LEAST_TESTED, ReaderStudy, Trends, numbered
 from engine.wording import quoted, say, say_count, together
@@ -24,32 +25,38 @@ _CHANGES: Columns = {
 
 def show(study: ReaderStudy, out: Canvas) -> None:
     periods, found = study.over_time(), None
+    answer = out.block()
     with out.part():
         found = study.trends()
-        out.finding(_verdict(found))
-    splits = _splits(study, found)
-    by = out.switch(say("Loans over time"), "over time", splits, label_visibility="collapsed")
-    for each in splits if out.printed else [by]:
-        with out.part():
-            if each == "all":
-                _all_loans(periods, out)
-            else:
-                _split(study, each, periods, found, out)
+    with answer:
+        out.finding(_verdict(found) if found else _busiest(periods))
+    out.subtabs("over time", study, _splits(study, found))
     out.caption(_small_print(periods, len(study.loans().log)))
     if found:
         _changes(found, out)
 
 
-def _splits(study: ReaderStudy, found: Trends | None) -> dict[str, str]:
+def _splits(study: ReaderStudy, found: Trends | None) -> list[Tab]:
+    """Those that the files allow. Subjects come first if any is changing."""
     loans = study.loans()
-    splits = {
-        "all": (say("All loans"), True),
-        "subject": (say("By subject"), "subject" in loans.books or loans.shelves not in (None, "other")),
-        "group": (say("By group"), study.attempt().found is not None),
-        "department": (say("By department"), loans.departments is not None),
-    }
-    order = ["subject", "all", "group", "department"] if found and len(found.changing) else splits
-    return {by: splits[by][0] for by in order if splits[by][1]}
+    splits = [
+        ("subject", say("By subject"), "subject" in loans.books or loans.shelves not in (None, "other")),
+        ("group", say("By group"), study.attempt().found is not None),
+        ("department", say("By department"), loans.departments is not None),
+    ]
+    changing = found.changing["subject"].tolist() if found else []
+    tabs = [
+        Tab(by, label, partial(_split, by, changing if by == "subject" else [])) for by, label, fits in splits if fits
+    ]
+    tabs.insert(1 if changing else 0, Tab("all", say("All loans"), _all_loans))
+    return tabs
+
+
+def _busiest(periods: pd.DataFrame) -> list[str]:
+    peak = periods.loc[periods["loans"].idxmax()]
+    days = {"first": peak["first_day"], "last": peak["last_day"], "loans": peak["loans"]}
+    answer = say("Lending was busiest from {first:%Y-%m-%d} to {last:%Y-%m-%d}, with {loans:,} loans.", **days)
+    return [answer] if len(periods) > 1 and peak["readers"] >= FEWEST_READERS else []
 
 
 def _verdict(found: Trends) -> list[str]:
@@ -83,16 +90,17 @@ def _clearest(row: pd.Series) -> str:
     return say("{subject} is falling: from {before:.{digits}%} to {after:.{digits}%} of the loans.", **facts)
 
 
-def _all_loans(periods: pd.DataFrame, out: Canvas) -> None:
+def _all_loans(study: ReaderStudy, out: Canvas) -> None:
+    periods = study.over_time()
     out.chart(timeline.totals(periods.assign(loans=_safe(periods, "loans", out))), "loans over time")
     out.table_download(say("Loans over time"), "loans-over-time", lambda: periods)
 
 
-def _split(study: ReaderStudy, by: str, periods: pd.DataFrame, found: Trends | None, out: Canvas) -> None:
+def _split(by: str, changing: list[str], study: ReaderStudy, out: Canvas) -> None:
+    periods = study.over_time()
     steps = {"subject": study.subjects_over_time, "group": study.groups_over_time}
     table, key = steps.get(by, study.departments_over_time)(), "community" if by == "group" else by
     largest = table.groupby(key)["loans"].sum().nlargest(_OFFERED).index.tolist()
-    changing = found.changing["subject"].tolist() if found and by == "subject" else []
     names: dict[Any, str] = {each: each for each in (*changing, *largest)}
     if by == "group":
         names = study.groups()["name"][largest].to_dict()
@@ -105,8 +113,8 @@ def _split(study: ReaderStudy, by: str, periods: pd.DataFrame, found: Trends | N
     if as_share:
         grid = grid.mask(~grid.index.to_series().isin(table["period"]), axis="index")
     out.chart(timeline.lines(periods, grid, names, as_share), f"{by} over time")
-    if out.printed and values.isna().any():
-        out.caption(say("Points that rest on fewer than {fewest} readers are left out.", fewest=FEWEST_READERS))
+    if rows["readers"].lt(FEWEST_READERS).any():
+        out.caption(say("A report leaves out points that rest on fewer than {fewest} readers.", fewest=FEWEST_READERS))
     whole = numbered(table, study.groups()) if by == "group" else table
     out.table_download(say("Loans over time"), f"loans-by-{by}", lambda: whole)
 

@@ -17,7 +17,7 @@ def show(study: ReaderStudy, out: Canvas) -> None:
     if out.printed and len(letters) < FEWEST_READERS:
         return
     with answer:
-        out.finding(_answer(study, letters, out))
+        out.finding(_answer(study, letters))
     if out.named and len(letters):
         out.table_download(say("List to send"), "to-send", lambda: letters)
         out.table(letters, _columns(letters))
@@ -42,7 +42,7 @@ def _filters(study: ReaderStudy, out: Canvas) -> None:
         out.setting("sending.books", width=140)
 
 
-def _answer(study: ReaderStudy, letters: pd.DataFrame, out: Canvas) -> list[str]:
+def _answer(study: ReaderStudy, letters: pd.DataFrame) -> list[str]:
     if letters.empty:
         return [say("No reader passes all these filters.")]
     answer = say_count(
@@ -58,7 +58,7 @@ def _answer(study: ReaderStudy, letters: pd.DataFrame, out: Canvas) -> list[str]
     subjects = say("Kept out: {subjects}.", subjects=quoted(kept_out)) if kept_out else None
     has_opt_outs = any(reason.id == "opted-out" for reason in study.loans().reading.unused)
     opted_out = say("Readers who opted out are not listed.") if has_opt_outs else None
-    return [answer, together([None if out.printed else addresses, opted_out, subjects])]
+    return [answer, together([addresses, opted_out, subjects])]
 
 
 def _columns(letters: pd.DataFrame) -> Columns:

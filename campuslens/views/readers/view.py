@@ -32,8 +32,14 @@ def _controls(loans: library.Loans | None, out: Canvas) -> None:
     out.setting("hide_ids", resets=["reader", "find"])
     subjects = [*out.get("without_subjects", ()), *(loans.common_subjects if loans else ())]
     declared = out.declared["without_subjects"]
-    options = {"help": declared.help, "placeholder": say("None"), "accept_new_options": True}
-    out.several(declared.label, "without_subjects", list(dict.fromkeys(subjects)), **options)
+    out.several(
+        declared.label,
+        "without_subjects",
+        list(dict.fromkeys(subjects)),
+        help=declared.help,
+        placeholder=say("None"),
+        accept_new_options=True,
+    )
     with out.fold(say("Expert settings"), "expert"):
         out.setting("grouping.seed", resets=by_number)
 
