@@ -160,5 +160,9 @@ def test_problems_are_found_as_they_are_typed():
 def test_somebody_new_is_given_by_titles_or_by_ids_in_any_case(study):
     recommender = study.recommender()
     assert recommender.for_newcomer(["Sum, part 3", "p05"]).equals(recommender.for_newcomer(["P03", "P05"]))
-    lists = study.changed(challenge="harder", topics=["graphs"]).wishes().for_newcomer(recommender, ["P39"])
-    assert len(set(lists["problem"]) & set(DIFFICULTIES.index[21:39:2])) == 3
+    usual, harder = (
+        study.changed(challenge=each, topics=["graphs"]).wishes().for_newcomer(recommender, ["P39"])["problem"]
+        for each in ("usual", "harder")
+    )
+    assert len(set(harder) & set(DIFFICULTIES.index[1:39:2])) == 3
+    assert harder.map(DIFFICULTIES).mean() > usual.map(DIFFICULTIES).mean() + 0.5
