@@ -153,6 +153,8 @@ def prepare(
     table = with_total(table, target, reading)
     with blamed_on("target"):
         target = find_column(table, target) if target else None
+    # What is left out may be tried as the result, and is still left out afterwards.
+    choices = choices._replace(drop=[entry for entry in choices.drop if entry != target])
     roll = call_roll(table, student, target, reading)
     column = choose_result(roll, target, pass_mark is not None, reading)
     roll = roll.having(with_overrides(roll.cells, column, choices.drop, reading))

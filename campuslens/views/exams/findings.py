@@ -11,6 +11,7 @@ from engine.exams.records import HANDFUL
 from engine.wording import say
 
 _MOST_RULES, _MOST_BARS = 100, 15
+MAY_BE_NOISE = say("These rules have not been shown to beat guessing, and may be noise. Do not act on them.")
 
 
 def _rates(
@@ -29,9 +30,7 @@ def rules(study: ExamStudy, out: Canvas) -> None:
         out.write(say("The tree has no split, so there are no rules."))
         return
     if not analysis.has_finding:
-        out.write(
-            say("These rules have not been shown to beat guessing, and may be noise. Do not act on them."), "warning"
-        )
+        out.write(MAY_BE_NOISE, "warning")
     table, sentences = analysis.rules, analysis.rule_sentences
     with out.block(430 if len(table) > 5 else None):
         for rule in sentences if out.printed else sentences[:_MOST_RULES]:

@@ -165,7 +165,8 @@ def _compare(overview: Overview, kind: str, out: Canvas) -> None:
         drawn=len(drawn),
         groups=len(groups),
     )
-    out.caption(together([hidden if len(table) < len(whole) else None, cut if len(drawn) < len(groups) else None]))
+    notes = [hidden if len(table) < len(whole) else None, cut if len(drawn) < len(groups) else None]
+    out.caption(together([sentences.unplaced(overview, kind), *notes]))
     out.table_download(say("With intervals"), f"marks-by-{kind}", lambda: whole)
 
 

@@ -19,7 +19,7 @@ def factor_controls(cohort: Cohort, out: Canvas) -> None:
             out.caption(say("{columns}: {reason}.", columns=names, reason=reason))
         if optional := [*kept, *(name for name in automatic if cohort.reasons[name].id not in _NEVER_FACTORS)]:
             out.several(say("Use after all"), ("keep",), optional)
-        usable = [*dropped, *(name for name in cohort.factors if name not in kept)]
+        usable = [*dropped, *(name for name in (*cohort.factors, *cohort.parts) if name not in kept)]
         note = say("For example, marks that are not known early enough to act on.")
         out.several(say("Leave out"), ("drop",), usable, help=note)
         note = say("Cut numbers into bands, or merge answers.")

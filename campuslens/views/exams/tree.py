@@ -86,7 +86,8 @@ def _no_tree(analysis: Analysis, out: Canvas) -> None:
     settings = analysis.settings
     if settings.is_tuned and not (settings.confidence or settings.min_leaf):
         out.write(say("No tree is drawn: with no finding behind it, it would show noise as a pattern."))
-        out.button(say("Grow one anyway"), {"tree.confidence": TreeSettings.confidence, "unpruned": True})
+        note = say("It sets the confidence, under Expert settings. Clear that to come back.")
+        out.button(say("Grow one anyway"), {"tree.confidence": TreeSettings.confidence, "unpruned": True}, help=note)
     else:
         out.write(say("No split is possible, even before pruning. Try a smaller minimum leaf."))
     _draw(analysis, analysis.outline.everybody, 1, out)

@@ -7,8 +7,12 @@ from campuslens.results import Unfinished
 from campuslens.views.exams import CARD, findings, overview, preparation, research, this_term, tree
 from engine.errors import InputError
 from engine.exams import Cohort, ExamSpec, ExamStudy
-from engine.wording import say
+from engine.wording import say, together
 
+_COMPARING = say(
+    "Intervals are Student's for a mean and Wilson's for a rate. A class or term differs if it stands apart from the "
+    "rest both by Welch's test and against students dealt at random, at 5% after Holm's correction."
+)
 _METHODS = {
     "tuned": say(
         "A C4.5 decision tree in which every result weighs the same, with its size chosen by cross-validation. Its "
@@ -64,10 +68,12 @@ VIEW = View(
         "inputs",
         "cohort",
         Slot(say("Marks"), say("Past classes or terms, with a final mark or result.")),
-        Slot(say("Surveys or a roster (optional)"), say("More about the same students, with their ids.")),
+        Slot(
+            say("Surveys, a roster or a judge's log (optional)"), say("More about the same students, with their ids.")
+        ),
     ),
     _controls,
     _answer,
     _tabs,
-    method=lambda study: _METHODS[study.spec.tree.method],
+    method=lambda study: together([_COMPARING, _METHODS[study.spec.tree.method]], "\n"),
 )

@@ -147,7 +147,8 @@ def lowest_band(scores: pd.Series, cells: pd.DataFrame) -> Gap | None:
     marks, most = scores.to_numpy(), min(limits.OUTCOMES.most, scores.count() / 5)
     if scores.count() < ENOUGH_TO_JUDGE:
         return None
-    for _, column in cells.select_dtypes(exclude="number").items():
+    in_words = cells.select_dtypes(exclude="number")
+    for column in (each for header, each in in_words.items() if not says(str(header), "question")):
         # A look at the first rows rules out nearly every column.
         if all(_are_grades_of(column.array[:rows].factorize()[0], marks[:rows]) for rows in (_FIRST_ROWS, None)):
             ranges = scores.groupby(column, observed=True).agg(["min", "max"]).dropna().sort_values("min")

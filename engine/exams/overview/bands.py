@@ -70,16 +70,17 @@ def _of_marks(marked: pd.DataFrame, outcome: Outcome) -> pd.DataFrame:
 
 
 def band_width(scale: float, are_whole: bool) -> float:
-    """A tenth of the scale, or the next round number.
+    """A tenth of the scale, or else a round number that makes 15 bands at most.
 
     >>> [band_width(scale, True) for scale in (100, 150, 20, 8, 25, 710)], band_width(4, False)
-    ([10.0, 15.0, 2.0, 1.0, 5.0, 100.0], 0.5)
+    ([10.0, 15.0, 2.0, 1.0, 2.0, 50.0], 0.5)
     """
     tenth = scale / 10
     if tenth % 1 == 0 and (tenth <= 15 or tenth % 5 == 0):
         return float(tenth)
-    power = 10.0 ** math.floor(math.log10(tenth))
-    width = next(round(step * power, 9) for step in (1, 2, 5, 10) if step * power >= tenth - 1e-12)
+    least = scale / 15
+    power = 10.0 ** math.floor(math.log10(least))
+    width = next(round(step * power, 9) for step in (1, 2, 5, 10) if step * power >= least)
     return max(width, 1.0) if are_whole else width
 
 

@@ -139,7 +139,7 @@ def _statistics(given: pd.DataFrame, stated: Mapping[str, float]) -> pd.DataFram
 
 def _doubt(question: pd.Series, students: int) -> Reason | None:
     """A long question with marks for partial answers spreads students little, so its correlation may clear it."""
-    if question["correlation"] < -2 / math.sqrt(students) or question["discrimination"] < -WEAK:
+    if question["correlation"] < -2 / math.sqrt(students) or question["discrimination"] < -WEAK / 2:
         return BACKWARDS
     if question["unanswered"] > _OFTEN_BLANK * students:
         return BLANK

@@ -20,9 +20,13 @@ def mark_text(overview: Overview, value: float) -> str:
 
 
 def rate_name(overview: Overview) -> str:
-    if (outcome := overview.sitting.outcome).is_pass_or_fail:
+    if overview.sitting.outcome.is_pass_or_fail:
         return say("Pass rate")
-    return say("Share not {concerns}", concerns=together((quoted([each]) for each in outcome.concerns), say(" or ")))
+    return say("Share not {concerns}", concerns=_concerns(overview))
+
+
+def _concerns(overview: Overview) -> str:
+    return together((quoted([each]) for each in overview.sitting.outcome.concerns), say(" or "))
 
 
 def summary(overview: Overview) -> str:
@@ -69,12 +73,11 @@ def _mean(overview: Overview) -> str | None:
 
 
 def _passes(overview: Overview) -> str:
-    everybody, outcome = overview.everybody, overview.sitting.outcome
+    everybody = overview.everybody
     facts = {"passed": everybody["passed"], "rate": percent(everybody["pass_rate"], 1)}
-    if outcome.is_pass_or_fail:
+    if overview.sitting.outcome.is_pass_or_fail:
         return say("{passed:,} passed ({rate}).", **facts)
-    concerns = together((quoted([each]) for each in outcome.concerns), say(" or "))
-    return say("{passed:,} had a result other than {concerns} ({rate}).", concerns=concerns, **facts)
+    return say("{passed:,} had a result other than {concerns} ({rate}).", concerns=_concerns(overview), **facts)
 
 
 def small_print(overview: Overview) -> str:
@@ -124,15 +127,29 @@ def differences(overview: Overview, kind: str) -> str:
     return together([*sentences, others if len(more) else None])
 
 
+def unplaced(overview: Overview, kind: str) -> str | None:
+    """Why the groups do not add up to everybody."""
+    sitting = overview.sitting
+    if not (count := int(sitting.groups.loc[sitting.sat, kind].isna().sum())):
+        return None
+    return say_count(
+        "{count} result has a blank for {column}, and counts only under Everybody.",
+        "{count:,} results have a blank for {column}, and count only under Everybody.",
+        count,
+        column=quoted([sitting.headers[kind]]),
+    )
+
+
 def _gap(overview: Overview, test: pd.Series) -> str:
     if test["measure"] == "mean":
         own, others = (mark_text(overview, test[side]) for side in ("own", "others"))
         return say("Its mean is {own}, against {others}.", own=own, others=others)
     own, others = (percent(test[side], decimals_apart(test["own"], test["others"])) for side in ("own", "others"))
-    if (outcome := overview.sitting.outcome).is_pass_or_fail:
+    if overview.sitting.outcome.is_pass_or_fail:
         return say("Its pass rate is {own}, against {others}.", own=own, others=others)
-    concerns = together((quoted([each]) for each in outcome.concerns), say(" or "))
-    return say("Its share not {concerns} is {own}, against {others}.", concerns=concerns, own=own, others=others)
+    return say(
+        "Its share not {concerns} is {own}, against {others}.", concerns=_concerns(overview), own=own, others=others
+    )
 
 
 def paper_summary(paper: Paper) -> str:
@@ -154,8 +171,8 @@ def paper_summary(paper: Paper) -> str:
 
 
 def _reliability(paper: Paper) -> str:
-    if paper.reliability is None:
-        return say("Reliability cannot be measured: it takes two questions, and totals that differ.")
+    if paper.reliability is None or paper.students < FEWEST:
+        return say("Reliability takes two questions, and {least} students whose totals differ.", least=FEWEST)
     alpha = round(paper.reliability, 2)
     if paper.students < ENOUGH_TO_JUDGE:
         return say("The paper's reliability (Cronbach's alpha) is {alpha:.2f}.", alpha=alpha)
