@@ -23,7 +23,6 @@ _LABELS = {
     _BLANK: say("Blank, or not listed"),
     _DATE: say("Any date"),
     _OTHER: say("Anything else"),
-    _NOBODY: say("None of these: leave nobody out"),
 }
 _MOST_WORDS = 20
 
@@ -102,7 +101,7 @@ def opted_out(
         raise InputError(message, culprit=("opt_out_values", header))
     is_out, withheld = np.zeros(len(readers.categories), bool), set[str]()
     for header, said in _by_header(wishes, len(is_out)):
-        question = _question(header, sorted(said["word"].unique()))
+        question = _question(header, said["word"].value_counts().sort_index())
         refusals = _given(question, given[header]) if header in given else _evident(question, header)
         refused = said.loc[said["word"].isin(refusals), "reader"].unique()
         is_out[refused] = True
@@ -131,13 +130,20 @@ def _by_header(wishes: Sequence[Wishes], readers: int) -> Iterator[tuple[str, pd
         yield header, pd.concat([said, pd.DataFrame({"reader": silent, "word": _BLANK})])
 
 
-def _question(header: str, found: list[str]) -> Question:
+def _question(header: str, readers: pd.Series) -> Question:
+    """`readers` counts those with each word. At first every doubtful word is a refusal, unless that leaves nobody."""
+    found = readers.index.tolist()
+    doubted = [word for word in found if _refuses(word, _sense(header) or "unclear", found) is not False]
+    choices = {
+        word: say_count("{word} ({count} reader)", "{word} ({count:,} readers)", count, word=_LABELS.get(word, word))
+        for word, count in zip(found, readers, strict=True)
+    }
     return Question(
         "opt_out_values",
         say("Leave out readers whose {column} is", column=quoted([header])),
-        {word: _LABELS.get(word, word) for word in (*found, _NOBODY)},
+        {**choices, _NOBODY: say("None of these: leave nobody out")},
         several=True,
-        likeliest=[word for word in found if _refuses(word, _sense(header) or "refusal", found) is not False],
+        likeliest=[word for word in doubted if doubted != found or word != readers.idxmax()],
         within=(header,),
     )
 

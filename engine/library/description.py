@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from engine.library.columns import ON_A_LIST
 from engine.library.communities import Communities
 from engine.library.naming import default_names, group_keys
 from engine.library.network import LEAST_LOANS
@@ -125,7 +126,7 @@ def reading_lists(
         community, rank = np.nonzero(lists.items >= 0)
         listed = lists.items[community, rank]
         part = pd.DataFrame({"community": community, "list": kind, "rank": rank + 1})
-        part = part.join(catalogue.iloc[listed].filter(["title", "author"]).reset_index(names="book"))
+        part = part.join(catalogue.iloc[listed].filter(ON_A_LIST).reset_index(names="book"))
         members = pd.Series([int(borrowers[cell]) for cell in zip(community, listed, strict=True)], dtype="Int64")
         part["members_who_borrowed"] = members.mask(members < FEWEST_READERS)
         parts.append(part.assign(all_who_borrowed=popularity[listed]))

@@ -16,8 +16,8 @@ from engine.wording import quoted, say
 _PERIODS = {
     "day": ("D", 42),
     "week": ("W", 182),
-    "month": ("M", 5 * 366),
-    "quarter": ("Q", 15 * 366),
+    "month": ("M", 3 * 366),
+    "quarter": ("Q", 12 * 366),
     "year": ("Y", np.inf),
 }
 _SPLITS = ("subject", "group", "department")

@@ -65,6 +65,7 @@ def test_a_doubtful_column_is_asked_about(header, out, staying):
     with pytest.raises(InputError) as asked:
         left_out(details=[listed])
     assert asked.value.question.path == ("opt_out_values", header)
+    assert asked.value.question.likeliest == [out.lower()]
     assert left_out(details=[listed], opt_out_values={header: [out]}) == READERS[:2]
     with pytest.raises(InputError, match="No reader has"):
         left_out(details=[listed], opt_out_values={header: ["typo"]})

@@ -10,7 +10,8 @@ from campuslens.figures import timeline
 from engine.library import FEWEST_READERS, LEAST_TESTED, ReaderStudy, Trends, numbered
 from engine.wording import quoted, say, say_count, together
 
-_LINES, _OFFERED = 6, 500
+_LINES, _OFFERED = 4, 500
+_MEASURES = {"loans": say("Loans"), "share": say("Share")}
 _TRENDS = {"rising": say("Rising"), "falling": say("Falling")}
 _CHANGES: Columns = {
     "subject": say("Subject"),
@@ -106,7 +107,9 @@ def _split(by: str, changing: list[str], study: ReaderStudy, out: Canvas) -> Non
         names = study.groups()["name"][largest].to_dict()
     with out.row():
         chosen = out.several(say("Lines to draw"), f"lines {by}", names, (changing or largest)[:_LINES])
-        as_share = out.switch(say("Measure"), "lines as", {"share": say("Share"), "loans": say("Loans")}) == "share"
+        as_share = (
+            out.switch(say("Measure"), f"measure {by}", _MEASURES, default="share" if changing else "loans") == "share"
+        )
     rows = table[table[key].isin(chosen)]
     values = rows.assign(value=_safe(rows, "share" if as_share else "loans", out)).set_index(["period", key])["value"]
     grid = values.unstack(fill_value=0).reindex(index=periods["period"], columns=list(chosen), fill_value=0)
