@@ -11,6 +11,7 @@ from campuslens.figures.style import BLUE, GREY, ORANGE, figure, plotly_text
 from engine.wording import say
 
 _DOTTED = {"dash": "dot", "color": GREY}
+_MOST_LEVEL_LABELS = 15
 
 
 class Panel(NamedTuple):
@@ -89,5 +90,5 @@ def questions(table: pd.DataFrame, labels: Mapping[str, str], panels: Sequence[P
         span = [min(0, 1.1 * values.min()), 1.1 * max(values.max(), line)]
         drawn.update_layout({f"yaxis{axis}": {"title": title, "domain": domain, "range": span, "automargin": True}})
         drawn.add_shape(type="line", x0=0, x1=1, xref="paper", y0=line, y1=line, yref=f"y{axis}", line=_DOTTED)
-    step = 1 + len(table) // 50
-    return drawn.update_xaxes(tickvals=places[::step], ticktext=names[::step], anchor="y")
+    step, angle = 1 + len(table) // 50, -90 if len(table) > _MOST_LEVEL_LABELS else "auto"
+    return drawn.update_xaxes(tickvals=places[::step], ticktext=names[::step], tickangle=angle, anchor="y")

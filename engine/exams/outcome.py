@@ -41,7 +41,8 @@ class Outcome(NamedTuple):
         return list(self.results.cat.categories) == [PASS, FAIL] and self.concerns == (FAIL,)
 
     def of_rows(self, kept: np.ndarray) -> "Outcome":
-        return self._make(each[kept].reset_index(drop=True) if isinstance(each, pd.Series) else each for each in self)
+        by_row = {name: each for name, each in self._asdict().items() if isinstance(each, pd.Series)}
+        return Outcome(**self._asdict() | {name: each[kept].reset_index(drop=True) for name, each in by_row.items()})
 
 
 class Grading(NamedTuple):

@@ -73,6 +73,7 @@ def test_three_students_and_a_maximum_that_is_set(page):
     page.upload(("few.csv", "name,Q1,Q2,score\nAnn,20,35,55\nBo,40,30,70\nCy,45,47,92\nDi,,,absent\n"))
     assert "3 of 4 students sat, and 1 was absent. 2 passed (66.7%). The mean was 72.3 out of 100." in page.text
     assert [tab.id for tab in page.tabs()] == ["overview", "term", "factors"]
+    assert all(page.open_tab(tab).finding.startswith("1 of 3 students failed") for tab in ("term", "factors"))
     page.desk.choices["overview"] = "questions"
     assert "no maximum for “Q1”, “Q2”" in page.open_tab("overview").text
     assert "at least its best mark, 45" in page.set("number_input", "Out of", 30).text

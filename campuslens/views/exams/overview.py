@@ -84,7 +84,7 @@ def _measures(overview: Overview) -> list[tuple[str, str, str]]:
     everybody = overview.everybody
     median, lowest, highest = (number_text(everybody[name]) for name in ("median", "lowest", "highest"))
     spread = "–" if pd.isna(everybody["sd"]) else sentences.mark_text(overview, everybody["sd"])
-    measures = [
+    measures: list[tuple[str, str, str]] = [
         (say("Mean"), sentences.mark_text(overview, everybody["mean"]), say("median {median}", median=median)),
         (say("Standard deviation"), spread, say("marks from {low} to {high}", low=lowest, high=highest)),
         (say("Pass rate"), percent(everybody["pass_rate"], 1), say("{passed:,} of {students:,}", **everybody)),
@@ -172,7 +172,7 @@ def _compare(overview: Overview, kind: str, out: Canvas) -> None:
 
 def _students(study: ExamStudy, out: Canvas) -> None:
     if out.printed:
-        columns = {"mark": Column(say("Mark"), "g"), "grade": say("Result")}
+        columns: Columns = {"mark": Column(say("Mark"), "g"), "grade": say("Result")}
         out.table(study.overview().sitting.listing(sat=True), {**_WHO, **columns}, whole=True)
         return
     table = study.cohort().listing()

@@ -27,21 +27,21 @@ def show(study: ExamStudy, out: Canvas) -> None:
     with out.part():
         paper = study.paper()
         if paper.students:
-            _analysis(paper, out)
+            _analysis(paper, study.spec.scope.out_of or study.cohort().outcome.out_of, out)
         else:
             out.write(say("These students have no marks by question."))
     if not out.printed:
         _maxima(study, out)
 
 
-def _analysis(paper: Paper, out: Canvas) -> None:
+def _analysis(paper: Paper, out_of: float | None, out: Canvas) -> None:
     table, labels = paper.questions, paper.labels
     out.finding([sentences.paper_summary(paper)])
     doubts = [say("{question}: {why}", question=labels[name], why=why.text) for name, why in paper.doubts.items()]
     out.write("\n".join(doubts[:_MOST_DOUBTS]))
     if others := list(paper.doubts)[_MOST_DOUBTS:]:
         out.write(say("The others are {questions}.", questions=quoted(others, 50)))
-    out.write(sentences.assumption(paper), "warning")
+    out.write(sentences.assumption(paper), "caption" if paper.out_of == out_of else "warning")
     if paper.is_pooled:
         out.caption(say("Several terms or courses are taken together, as if they had sat one paper."))
         out.hint(say("To analyse one of them, choose it under Exam analysis, on the left."))

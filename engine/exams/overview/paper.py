@@ -21,8 +21,8 @@ TAIL = 0.27
 HARD, EASY, WEAK = 0.3, 0.9, 0.2
 _OFTEN_BLANK = 0.25
 
-BACKWARDS = Reason("backwards", say("weaker students did better on it: check its answer key"))
-BLANK = Reason("blank", say("many left it blank: was it optional, or did time run out?"))
+BACKWARDS = Reason("backwards", say("weaker students did better on it, so check its answer key"))
+BLANK = Reason("blank", say("many left it blank. Was it optional, or did time run out?"))
 TOO_HARD = Reason("hard", say("it was very hard"))
 TOO_EASY = Reason("easy", say("nearly everybody got it, so it tells little"))
 UNTELLING = Reason("weak", say("it hardly tells stronger students from weaker ones"))
@@ -69,9 +69,12 @@ class Paper:
         return self.questions.loc[self.questions["is_assumed"], "question"].tolist()
 
     @property
-    def difficulty(self) -> float:
-        """The share of all the marks that was earned."""
-        return float(self.questions["mean"].sum() / self.questions["maximum"].sum())
+    def out_of(self) -> float:
+        return float(self.questions["maximum"].sum())
+
+    def overall(self, measure: str) -> float:
+        """The "difficulty" or the "discrimination" of the whole paper."""
+        return float(self.questions[measure] @ self.questions["maximum"] / self.out_of)
 
 
 def alpha(marks: np.ndarray) -> float | None:
@@ -99,7 +102,7 @@ def top_weights(totals: np.ndarray) -> np.ndarray:
 
 
 def _checked(maxima: Mapping[str, float], marks: pd.DataFrame) -> dict[str, float]:
-    checked = {}
+    checked: dict[str, float] = {}
     for entry, most in maxima.items():
         with blamed_on("maxima", entry):
             name = find_column(Table(marks, say("the marks by question")), entry)

@@ -113,7 +113,7 @@ def differences(overview: Overview, kind: str) -> str:
         }[kind]
     names = found["group"].unique()
     sat = comparison.table.loc[comparison.table["students"] > 0, "group"]
-    sentences = []
+    sentences: list[str] = []
     for name in names[:_MOST_NAMED]:
         facts = {"name": quoted([name]), "other": quoted(sat[sat != name])}
         sentences.append(
@@ -189,17 +189,21 @@ def _reliability(paper: Paper) -> str:
 
 def paper_basis(paper: Paper) -> str:
     counted = say_count(
-        "{count} student earned {share:.0%} of the marks, with a blank taken as 0.",
-        "{count:,} students earned {share:.0%} of the marks, with a blank taken as 0.",
+        "That is for {count} student, with a blank taken as 0.",
+        "That is for {count:,} students, with a blank taken as 0.",
         paper.students,
-        share=paper.difficulty,
+    )
+    overall = say(
+        "The whole paper has a difficulty of {difficulty:.2f} and a discrimination of {discrimination:.2f}.",
+        difficulty=paper.overall("difficulty"),
+        discrimination=paper.overall("discrimination"),
     )
     left_out = say_count(
         "{count} more has a result and no marks by question.",
         "{count:,} more have a result and no marks by question.",
         paper.left_out,
     )
-    return together([counted, left_out if paper.left_out else None])
+    return together([overall, counted, left_out if paper.left_out else None])
 
 
 def assumption(paper: Paper) -> str:
@@ -208,5 +212,5 @@ def assumption(paper: Paper) -> str:
     return say(
         "The file gives no maximum for {questions}, so the best mark stands for it. The paper is then out of {total}.",
         questions=quoted(paper.assumed, 4),
-        total=number_text(paper.questions["maximum"].sum()),
+        total=number_text(paper.out_of),
     )
