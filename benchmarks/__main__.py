@@ -5,7 +5,7 @@ import re
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import exams, pages, problems, readers, swarm
+from benchmarks import classroom, exams, pages, problems, reader_map, readers, swarm, trends
 from benchmarks.harness import ROOT, markdown
 
 TABLES = {
@@ -13,6 +13,12 @@ TABLES = {
     "problems-sweep": problems.sweep_speed,
     "itemsets": problems.itemset_speed,
     "problems-scale": problems.scale,
+    "difficulty": classroom.quality,
+    "class-scale": classroom.scale,
+    "call-list-ranking": exams.ranking,
+    "call-list-elsewhere": exams.ranking_elsewhere,
+    "call-list": exams.call_list,
+    "call-list-speed": exams.call_list_speed,
     "exams-quality": exams.quality,
     "tree-speed": exams.tree_speed,
     "swarm-quality": swarm.quality,
@@ -21,6 +27,9 @@ TABLES = {
     "swarm-scale": swarm.scale,
     "readers-quality": readers.quality,
     "readers-communities": readers.communities,
+    "readers-map": reader_map.quality,
+    "readers-map-scale": reader_map.scale,
+    "readers-trends": trends.accuracy,
     "readers-scale": readers.scale,
     "reading": pages.reading,
     "pages": pages.features,

@@ -18,7 +18,8 @@ class Question:
     `choices` maps each value to its label. With `several` the answer is a list of them, and with `any_number` they
     are only the usual values. Where the option is a mapping, `within` leads to the entry that takes the answer.
     `file` names the file that it is about, unless that is the main table. One that `is_private` may name people,
-    by its file or its choices, and stays out of a shared report.
+    by its file or its choices, and stays out of a shared report. While one that `hides_results` is open, the earlier
+    results could show somebody who should be left out.
     """
 
     option: str
@@ -30,6 +31,7 @@ class Question:
     within: tuple[str, ...] = ()
     file: str | None = None
     is_private: bool = False
+    hides_results: bool = False
 
     @property
     def path(self) -> tuple[str, ...]:

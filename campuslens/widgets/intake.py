@@ -135,7 +135,7 @@ class Reception(Generic[OwnStudy]):
         if not tray.has_new_files:
             return False  # a result for these very files, but other answers, would pass for the new one
         is_sample = tray.settled and all(file.simulated for file in tray.settled.files)
-        return not (error.question and is_sample)
+        return not (error.question and (is_sample or error.question.hides_results))
 
     def _ways_out(self, error: InputError) -> None:
         tray, key = self.tray, f"{self._scope} way out"

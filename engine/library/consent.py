@@ -145,6 +145,7 @@ def _question(header: str, readers: pd.Series) -> Question:
         several=True,
         likeliest=[word for word in doubted if doubted != found or word != readers.idxmax()],
         within=(header,),
+        hides_results=True,
     )
 
 

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from campuslens.canvas import Canvas, Column, Columns
+from campuslens.canvas import Canvas, Column, Columns, Tab
 from campuslens.figures.rules import MOST_POINTS, left_side, rule_graph, rule_matrix, rule_scatter, strongest_block
 from campuslens.views.problems.research import check_grid, threshold_controls
 from engine.judge import ProblemStudy, catalogue
 from engine.wording import say, say_count
 
 _SIDES = {"either": say("Either side"), "left": say("Left"), "right": say("Right")}
-_PICTURES = {"cloud": say("Scatter and graph"), "matrix": say("Matrix")}
 _MEASURES = {"confidence": say("Confidence"), "support": say("Support"), "lift": say("Lift"), "rd": say("RD")}
 _COLUMNS: Columns = {
     "left": say("If solved"),
@@ -41,11 +40,13 @@ def show(study: ProblemStudy, out: Canvas) -> None:
 
     out.heading(say_count("{count} rule", "{count:,} rules", len(shown)))
     out.caption(_beside_the_heatmap(study, len(rules)))
-    picture = out.switch(say("Picture"), "rule picture", _PICTURES, label_visibility="collapsed")
-    if len(shown) and (picture == "cloud" or out.printed):
-        _cloud(rules, shown, problem or rules["right"].iloc[0], labels, out)
-    if len(shown) and (picture == "matrix" or out.printed):
-        _matrix(shown, labels, out)
+    if len(shown):
+        centre = problem or rules["right"].iloc[0]
+        pictures = [
+            Tab("cloud", say("Scatter and graph"), lambda _, out: _cloud(rules, shown, centre, labels, out)),
+            Tab("matrix", say("Matrix"), lambda _, out: _matrix(shown, labels, out)),
+        ]
+        out.subtabs("rule picture", study, pictures)
     out.table(_titled(shown, labels), _COLUMNS)
     with out.row("large"), out.part():
         out.table_download(say("All rules"), "rules", lambda: _for_download(rules, labels))
