@@ -36,7 +36,6 @@ _PEER_GRID = {"max_leaf_nodes": [2, 4, 6, 8, 12, 16, 32], "min_samples_leaf": [1
 # Tables from `j48/` stand in for other courses, with the second commonest result as that of concern.
 _STAND_INS = ("breast-cancer", "colic", "credit-g", "diabetes", "vote")
 _UNSEEN = ("anneal-orig", "glass", "hypothyroid", "labor", "segment", "soybean")
-_FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 _DAY, _LIST = 18, 15
 _RANKERS = {
     "Logistic": make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression(C=0.1, max_iter=1000)),
@@ -88,19 +87,22 @@ def _figures(scores: pd.Series) -> Row:
     return {str(heading): f"{score:.3f}" for heading, score in scores.items()}
 
 
-def _held_out(table: pd.DataFrame, options: dict[str, Any], term_log: pd.DataFrame | None = None) -> pd.Series:
+def _held_out(
+    table: pd.DataFrame, options: dict[str, Any], term_log: pd.DataFrame | None = None, seed: int = 0
+) -> pd.Series:
     """Each student's risk from a study that was made without them, beside that of each peer on the same folds."""
+    folds = StratifiedKFold(5, shuffle=True, random_state=seed)
     has_log = term_log is not None and "time" in term_log
     cohort = exams.prepare(table, **options, log_day=_DAY if has_log else None)
     concerned, risks = cohort.concerned, np.zeros(len(table))
-    for train, test in _FOLDS.split(table, concerned):
+    for train, test in folds.split(table, concerned):
         study = exams.analyse(table.iloc[train], **options)
         term = table.iloc[test].drop(columns=study.target)
         risks[test] = study.risk(term, term_log)["risk"].fillna(concerned[train].mean())
     X = pd.get_dummies(cohort.known_early.drop(columns=protected_in(cohort))).to_numpy(float)
     scores = {"Call list": roc_auc_score(concerned, risks)}
     for name, peer in _RANKERS.items():
-        chances = cross_val_predict(peer, X, concerned, cv=_FOLDS, method="predict_proba")
+        chances = cross_val_predict(peer, X, concerned, cv=folds, method="predict_proba")
         scores[name] = roc_auc_score(concerned, chances[:, 1])
     fifths = 5 * np.argsort(np.argsort(risks)) // len(risks)
     return pd.Series(scores | {"Worst fifth's error": pd.Series(risks - concerned).groupby(fifths).mean().abs().max()})
@@ -108,9 +110,12 @@ def _held_out(table: pd.DataFrame, options: dict[str, Any], term_log: pd.DataFra
 
 def ranking() -> Rows:
     """AUC on the courses, and from the judge's log alone: as a file, and as `judge.activity` gives it."""
-    scores = {
-        name: _held_out(read_table(DATA / "exams" / f"{name}.csv"), options) for name, options in _COURSES.items()
-    }
+    scores = {}
+    for name, options in _COURSES.items():
+        table = read_table(DATA / "exams" / f"{name}.csv")
+        # On a small course, another split moves the figure by 0.01.
+        splits = [_held_out(table, options, seed=seed) for seed in range(3 if len(table) < 1_000 else 1)]
+        scores[name] = pd.DataFrame(splits).mean()
     marks, log = read_table(DATA / "exams" / "accoding-exam.csv"), read_table(DATA / "judge" / "accoding.csv.gz")
     options, activity = {"target": "exam", "pass_mark": 4}, judge.activity(log, until=_DAY)
     scores[f"ACcoding's log at day {_DAY}"] = _held_out(marks, options | {"survey": log}, log[log["time"] <= _DAY])

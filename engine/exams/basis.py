@@ -7,17 +7,20 @@ from engine.errors import InputError
 from engine.exams.cohort import Cohort
 from engine.exams.protected import is_protected
 from engine.exams.risk.model import Evidence
+from engine.exams.timing import LATE, late_columns
 from engine.tables.words import plain
 from engine.wording import quoted, say, say_count, together
 
 
 def with_only(cohort: Cohort, names: Collection[str]) -> Cohort:
     """The cohort whose factors are these of its factors and parts."""
-    past = cohort.known_early
-    is_used = past.columns.isin(names)
-    factors = {name: cohort.reader(name) for name in past.columns[is_used]}
-    reasons = {name: reason for name, reason in cohort.reasons.items() if name not in factors}
-    return replace(cohort, values=past.loc[:, is_used], parts=past.loc[:, ~is_used], factors=factors, reasons=reasons)
+    values = cohort.known_early.loc[:, cohort.known_early.columns.isin(names)]
+    factors = {name: cohort.reader(name) for name in values}
+    # Which half of a run is late could no longer be told from the parts that are left.
+    reasons = {**cohort.reasons, **{name: LATE for name in late_columns(cohort.reasons) if name in cohort.parts}}
+    reasons = {name: reason for name, reason in reasons.items() if name not in factors}
+    parts = cohort.parts.drop(columns=list(factors), errors="ignore")
+    return replace(cohort, values=values, parts=parts, factors=factors, reasons=reasons)
 
 
 def circumstances(cohort: Cohort) -> list[str]:

@@ -57,6 +57,7 @@ class Outlook:
 class _Judged(NamedTuple):
     risks: np.ndarray
     gaps: list[tuple[Gap, ...]]
+    reasons: list[str]
     needs: pd.Series
 
 
@@ -103,17 +104,19 @@ def _judged(evidence: Evidence, known: pd.DataFrame, shared: list[str], seed: in
     """A student is judged only on something of their own, and not on what they share with their class."""
     is_known = known.drop(columns=shared, errors="ignore").notna().any(axis="columns").to_numpy()
     gaps: list[tuple[Gap, ...]] = [()] * len(known)
+    reasons = [""] * len(known)
     if not evidence.beats_chance:
-        return _Judged(np.where(is_known, evidence.rate, np.nan), gaps, pd.Series(index=known.index, dtype="str"))
+        no_needs = pd.Series(index=known.index, dtype="str")
+        return _Judged(np.where(is_known, evidence.rate, np.nan), gaps, reasons, no_needs)
     model = RiskModel(evidence, seed, portion(progress, 0, 0.5))
     values, risks = model.aligned(known), np.full(len(known), np.nan)
     needs = model.needs(values)
     rows = np.flatnonzero(is_known & needs.isna())
     risks[rows] = model.risks(values.iloc[rows], portion(progress, 0.5, 0.7))
     found = reasons_for(model, values.iloc[rows], risks[rows], shared, portion(progress, 0.7, 1))
-    for row, reasons in zip(rows, found, strict=True):
-        gaps[row] = reasons
-    return _Judged(risks, gaps, needs)
+    for row, own in zip(rows, found, strict=True):
+        gaps[row], reasons[row] = own, together((gap.text for gap in own), "; ")
+    return _Judged(risks, gaps, reasons, needs)
 
 
 def _tree_for(study: "Analysis", term: Term, usable: pd.Index, progress: Progress) -> "Analysis":
@@ -130,13 +133,12 @@ def _table(term: Term, judged: _Judged, evidence: Evidence) -> pd.DataFrame:
     flagged = ranked > evidence.rate
     words = [verdicts.UNKNOWN, verdicts.NOT_FLAGGED, verdicts.AT_RISK, verdicts.BETTER]
     verdict = np.select([risks.isna(), ranked.isna(), flagged], [0, 1, 2], 3)
-    reasons = [together((gap.text for gap in gaps), "; ") for gaps in judged.gaps]
     columns = {
         "student": term.students,
         "name": pd.Series(term.names, risks.index, dtype="str"),
         "risk": risks,
         "rank": ranked.rank(method="min", ascending=False).astype("Int64"),
-        "reasons": pd.Series(reasons, dtype="str"),
+        "reasons": pd.Series(judged.reasons, dtype="str"),
         "class": pd.Series(term.classes, risks.index).astype("str"),
         "flagged": flagged,
         "verdict": pd.array([each.text for each in words], "str").take(verdict),

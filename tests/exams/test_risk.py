@@ -174,3 +174,12 @@ def test_the_final_exam_is_used_only_on_request_or_once_this_term_has_it(gradebo
     assert "too late to act on: “Final exam”" in study.finding
     assert "Final exam" in exams.analyse(past, "Outcome", 60, keep=["Final exam"]).tested_factors
     assert "learnt from “Final exam”" in study.this_term(past.drop(columns="Outcome")).basis
+
+
+def test_only_the_first_half_of_a_run_of_quizzes_is_early():
+    rng = np.random.default_rng(4)
+    marks = (rng.normal(6.5, 1.2, (100, 1)) + rng.normal(0, 1, (100, 10))).round().clip(0, 10)
+    quizzes = [f"Quiz {number}" for number in range(1, 11)]
+    study = exams.analyse(pd.DataFrame(marks, columns=quizzes).assign(Total=marks.sum(axis=1)), pass_mark=60)
+    assert list(study.early_parts) == sorted(study.rehearse().evidence.signals) == quizzes[:5]
+    assert "too late to act on: “Quiz 6”" in study.finding

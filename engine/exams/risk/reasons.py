@@ -1,5 +1,6 @@
 """Why a student is at risk: their own values beside those of students who passed."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from engine.exams.gradebook.activity import LABELS, NO_REASONS, is_activity
 from engine.exams.gradebook.headers import says
 from engine.exams.phrases import percent
 from engine.exams.risk.model import RiskModel
-from engine.progress import Progress
+from engine.progress import Progress, portion
 from engine.wording import say
 
 _MOST_REASONS, _FEWEST_REASONS = 3, 2
@@ -58,7 +59,7 @@ def _rounded(value: float, places: int) -> str:
 
 def reasons_for(
     model: RiskModel, values: pd.DataFrame, risks: np.ndarray, silent_on: list[str], progress: Progress
-) -> list[tuple[Gap, ...]]:
+) -> Iterator[tuple[Gap, ...]]:
     """Up to three for each student, among the columns in which they stand worse than those who passed.
 
     Those at most risk have each such column put right in turn, and keep the ones that lower their risk most.
@@ -66,18 +67,21 @@ def reasons_for(
     """
     templates = _templates(model, silent_on)
     if not templates:
-        return [()] * len(values)
+        yield from [()] * len(values)
+        return
     gains = np.column_stack([_worse_by(model, gap, values[gap.column]) for gap in templates])
     is_clear = np.isin([gap.column for gap in templates], model.evidence.clear(0.05))
     kinds = np.array([gap.kind for gap in templates])
     tried = np.flatnonzero(risks >= np.sort(risks)[-_TRIED_STUDENTS:].min(initial=1))[: 5 * _TRIED_STUDENTS]
-    gains[tried] = _put_right(model, templates, values.iloc[tried], risks[tried], gains[tried], progress)
+    gains[tried] = _put_right(
+        model, templates, values.iloc[tried], risks[tried], gains[tried], portion(progress, 0, 0.3)
+    )
 
     own = [values[gap.column].to_numpy() for gap in templates]
-    return [
-        tuple(templates[place]._replace(own=own[place][row]) for place in _chosen(gains[row], is_clear, kinds))
-        for row in range(len(values))
-    ]
+    for row in range(len(values)):
+        if row % 5_000 == 0:
+            progress(0.3 + 0.7 * row / len(values), say("Finding each student's reasons"))
+        yield tuple(templates[place]._replace(own=own[place][row]) for place in _chosen(gains[row], is_clear, kinds))
 
 
 def _templates(model: RiskModel, silent_on: list[str]) -> list[Gap]:
