@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
+from implicit.cpu.bpr import BayesianPersonalizedRanking
 from implicit.nearest_neighbours import BM25Recommender, CosineRecommender
 from implicit.utils import ParameterWarning
 from scipy.sparse import csr_matrix
@@ -49,15 +50,27 @@ def _item_knn(model: Any, neighbours: int, decay: float, train: Histories, progr
 
 def _als(factors: int, penalty: float, alpha: float, decay: float, train: Histories, progress: Progress) -> Signal:
     model = AlternatingLeastSquares(factors, penalty, alpha, iterations=10, num_threads=1, random_state=0)
+    return _factorised(model, decay, train)
+
+
+def _bpr(factors: int, rate: float, penalty: float, train: Histories, progress: Progress) -> Signal:
+    return _factorised(BayesianPersonalizedRanking(factors, rate, penalty, num_threads=1, random_state=0), 1, train)
+
+
+def _factorised(model: Any, decay: float, train: Histories) -> Signal:
     model.fit(_profile(train, decay).astype(np.float32), show_progress=False)
     return best_unmet(
         train, lambda queries: model.user_factors[train.users.get_indexer(queries.users)] @ model.item_factors.T
     )
 
 
-def item_knn(neighbours: Sequence[int] = (20, 100, 400), decays: Sequence[float] = (1, 0.6)) -> list[metrics.Fit]:
+def item_knn(
+    neighbours: Sequence[int] = (20, 100, 400),
+    decays: Sequence[float] = (1, 0.6),
+    models: Sequence[Any] = (CosineRecommender, BM25Recommender),
+) -> list[metrics.Fit]:
     """The candidates to tune among."""
-    return [partial(_item_knn, *each) for each in product((CosineRecommender, BM25Recommender), neighbours, decays)]
+    return [partial(_item_knn, *each) for each in product(models, neighbours, decays)]
 
 
 def als(
@@ -68,6 +81,11 @@ def als(
 ) -> list[metrics.Fit]:
     """The candidates to tune among."""
     return [partial(_als, *each) for each in product(factors, penalties, alphas, decays)]
+
+
+def bpr(factors: Sequence[int], rates: Sequence[float], penalties: Sequence[float]) -> list[metrics.Fit]:
+    """The candidates to tune among."""
+    return [partial(_bpr, *each) for each in product(factors, rates, penalties)]
 
 
 def tuned(candidates: Sequence[metrics.Fit], validation: Sequence[Split], k: int) -> metrics.Fit:

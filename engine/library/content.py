@@ -122,8 +122,11 @@ def _words(cells: pd.Series) -> pd.Series:
 
 
 def _unless_stop_word(found: pd.Series) -> pd.Series:
-    keys = folded(found)
-    return keys.mask(keys.isin(_stop_words()))
+    return folded(found.mask(is_stop_word(found)))
+
+
+def is_stop_word(found: pd.Series) -> pd.Series:
+    return folded(found).isin(_stop_words())
 
 
 @cache

@@ -7,13 +7,11 @@ import pandas as pd
 
 from engine.library.spelling import HAN, folded, pieces
 from engine.tables.columns import by_value, text
-from engine.tables.words import pattern, vocabulary
+from engine.tables.words import pattern, vocabulary, words
 
 _PATTERNS = vocabulary("patterns")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
-_NUMERALS = {
-    word: number for words in (_ROMAN, "一二三四五六七八九十", "上中下") for number, word in enumerate(words, 1)
-}
+_NUMERALS = {word: number for row in (_ROMAN, "一二三四五六七八九十", "上中下") for number, word in enumerate(row, 1)}
 
 
 def _without(cells: pd.Series, *names: str) -> pd.Series:
@@ -94,6 +92,11 @@ def likeness_keys(titles: pd.Series) -> pd.Series:
     return keys.str.replace(r" 1\b", "", regex=True)
 
 
+def is_generic(keys: pd.Series) -> pd.Series:
+    """Which of these `title_keys` many different books have."""
+    return keys.str.replace(" ", "").isin(words("generic_titles"))
+
+
 def volumes(facts: pd.DataFrame) -> pd.Series:
     """The volume that a column of its own or the call number gives, or ""."""
     facts = facts.reindex(columns=["volume", "call_number"])
@@ -110,7 +113,8 @@ def series_and_number(keys: pd.Series) -> pd.DataFrame:
     """
     numeral = _PATTERNS["folded_volume"]
     spaced = keys.dropna().str.replace("([上中下])$", r" \1", regex=True)
+    spaced = _without(spaced, "folded_ordinal")
     parts = spaced[spaced.str.contains(numeral)].str.extract(rf"^(.*?[^\d\s]) ?第?({numeral})").dropna().astype("str")
-    written = parts[1].str.rstrip("册卷辑集部")
+    written = parts[1][~parts[1].isin(_ROMAN)].str.rstrip("册卷辑集部")  # Henry V is no volume
     numbers = written.map(_NUMERALS).fillna(pd.to_numeric(written.where(written.str.fullmatch(r"[0-9]{1,3}"))))
     return pd.DataFrame({"series": parts[0], "number": numbers}).dropna().astype({"number": int})

@@ -8,9 +8,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from engine.library.spelling import HAN, folded, pieces
-from engine.library.titles import authors, name_keys, title_and_author, title_keys, volumes
+from engine.library.titles import authors, is_generic, name_keys, title_and_author, title_keys, volumes
 from engine.tables.columns import by_value, id_text, text
-from engine.tables.words import pattern, plain, words
+from engine.tables.words import pattern
 
 _FACTS = ["record", "isbn", "title", "author", "subject", "volume", "call_number"]
 # A title of so many words is unlikely to be two books' by chance. Two Chinese characters count as a word.
@@ -50,9 +50,9 @@ def _by_title(facts: pd.DataFrame, titles_are_ids: bool) -> list[pd.Series]:
     works = pd.Series(_first_linked([signed], titles.index.to_numpy().max(initial=0) + 1))[signed.index]
     rivals = works.groupby(titles[signed.index].array).nunique().reindex(titles, fill_value=0).to_numpy()
 
-    is_generic = by_value(facts["title"], lambda each: each.map(plain).isin(words("generic_titles"))).astype(bool)
+    is_own = ~is_generic(facts["title"])
     length = facts["title"].str.count(rf"[^\s{HAN}]+") + facts["title"].str.count(f"[{HAN}]") / 2
-    is_open, is_sole, is_long = ~is_generic & (rivals == 0), ~is_generic & (rivals == 1), length >= _DISTINCTIVE
+    is_open, is_sole, is_long = is_own & (rivals == 0), is_own & (rivals == 1), length >= _DISTINCTIVE
     is_unsigned = ~titles.index.isin(signed.index)
     subject = folded(text(facts["subject"][is_open]).str.replace(r"(?s)(?:[;|]|--).*", "", regex=True))
     return [

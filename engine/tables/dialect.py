@@ -43,13 +43,18 @@ def as_text(data: bytes) -> Text:
     elif _is_spaced(sample):
         separator, data = " ", _single_spaced(data, len(comments))
     else:
-        dialect = clevercsv.Sniffer().sniff("\n".join(sample), delimiters=_SEPARATORS)
+        dialect = clevercsv.Sniffer().sniff("\n".join(sample), delimiters=_possible_separators(sample))
         separator = (dialect and dialect.delimiter) or ","
     if comments.strip():
         data = _without_comments(comments, separator, sample) + data[len(comments) :]
     if any(f'{separator} "' in line for line in sample):
         data = re.sub(re.escape(separator.encode()) + b' +"', separator.encode() + b'"', data)
     return Text(data, separator, _uses_quotes(data, separator, bool(declared)), bool(declared))
+
+
+def _possible_separators(sample: list[str]) -> list[str]:
+    """A line of known headers shows the separator, however often another stands in the lists of subjects below it."""
+    return [each for each in _SEPARATORS if sample and known_headers(sample[0].split(each)) >= 2] or _SEPARATORS
 
 
 def _leading_comments(data: bytes) -> bytes:

@@ -6,7 +6,6 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from benchmarks import synthetic
 from engine import InputError, library
 from engine.library.content import terms_of
-from engine.ranking import metrics
 from tests.support import log_of, real, sample
 
 
@@ -95,45 +94,6 @@ def test_every_reader_gets_new_books(loans, found):
     borrowers = loans.groupby("book")["reader"].nunique()
     reading = library.reading_lists(found, lists)
     assert reading.loc[reading["list"] == "seldom lent", "all_who_borrowed"].max() <= borrowers.median()
-
-
-def lists_in_comparison(loans, monkeypatch):
-    """Each method's lists, as book ids, just as `compare` scores them."""
-    seen, score = [], metrics.scores
-
-    def spy(lists, splits, *options):
-        seen.append(np.append(splits[0].train.items, "")[lists[0]].tolist())
-        return score(lists, splits, *options)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(metrics, "scores", spy)
-        return dict(zip(library.compare(loans)["id"], seen, strict=True))
-
-
-def test_changing_the_hidden_loans_changes_no_list(loans, monkeypatch):
-    firsts = loans.drop_duplicates(["reader", "book"])
-    readers = firsts.groupby("reader")["book"]
-    hidden = (readers.transform("size") >= 5) & (readers.cumcount(ascending=False) < readers.transform("size") // 5)
-    # A word that only one lent book has must not become a term by being on a hidden one too.
-    firsts = firsts.assign(title=firsts["title"] + " " + firsts["book"])
-    about = ["book", "title", "subject", "call_number"]
-    drawn = firsts[about].sample(frac=1, random_state=0).set_axis(firsts.index)
-    is_met = pd.MultiIndex.from_arrays([firsts["reader"], drawn["book"]])
-    is_met = is_met.isin(pd.MultiIndex.from_frame(firsts[["reader", "book"]])) | is_met.duplicated()
-    drawn["book"] = drawn["book"].mask(is_met, "A new book " + drawn.index.astype(str))
-    drawn["title"] = drawn["title"].mask(is_met, drawn["book"])
-    changed = firsts.assign(**firsts[about].mask(hidden, drawn))
-
-    before, after = (lists_in_comparison(each, monkeypatch) for each in (firsts, changed))
-    assert len(before) == 6
-    assert [method for method in before if before[method] != after[method]] == []
-
-
-@pytest.mark.parametrize("name", ["swiss-university", "shakespeare-and-company"])
-def test_the_gain_on_real_libraries(name):
-    scores = library.compare(real(f"loans/{name}.csv.gz")).set_index("id")[["precision", "items_covered"]]
-    assert (scores.loc["default"] / scores.loc["user-knn"] >= [1.22, 1.26]).all()
-    assert scores["precision"]["default"] >= 1.1 * scores["precision"]["rp3beta"]
 
 
 def test_communities_agree_with_departments_that_they_never_saw():

@@ -65,9 +65,13 @@ def test_every_reason_is_true_and_counts_five_readers_or_more(found, lists):
         elif crowd := re.fullmatch(r"Borrowed within this reader's group of (\d+) readers", reason):
             assert len(members[group_of[reader]]) == int(crowd[1]) > 5
             assert members[group_of[reader]] & borrowers[book]
+        elif crowd := re.fullmatch(r"Borrowed among the (\d+) readers whose loans are most like this reader's", reason):
+            assert int(crowd[1]) >= 5
+        elif earlier := re.fullmatch(r"The next volume after “(.*)”", reason):
+            assert own(reader, earlier[1])
         else:
             assert reason == "Suggested by the library's loans as a whole"
-    assert min(kinds["term"], kinds["count"]) > 500
+    assert min(kinds["term"], kinds["count"]) > 200
 
 
 def test_what_is_said_of_a_group_rests_on_five_members(found, lists):

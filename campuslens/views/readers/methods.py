@@ -1,25 +1,58 @@
 """The tab about how well the suggestions work, beside simpler methods."""
 
-from campuslens.canvas import Canvas
+import pandas as pd
+
+from campuslens.canvas import Canvas, Tab
 from campuslens.views.comparison import MEASURES, compared
 from engine.library import ReaderStudy
-from engine.wording import say
+from engine.library.evaluation import at_cut_off, verdict
+from engine.wording import say, say_count, together
 
 _MEASURES = {**MEASURES, "items_covered": say("Coverage")}
 
 
 def compare_methods(study: ReaderStudy, out: Canvas) -> None:
-    out.write(
-        say(
-            "Each reader's last fifth of loans is hidden, and each method suggests ten books. Precision is the share "
-            "of those that the reader did borrow. Coverage is the share of the catalogue that is suggested to anyone."
-        )
-    )
-    measure = out.switch(say("Measure"), "measure", _MEASURES, label_visibility="collapsed")
-    compared(out, study.comparison(), measure, _MEASURES, "comparison")
+    comparison = study.comparison()
+    if at_cut_off(comparison) is None:
+        _by_last_fifth(study, out)
+        out.caption(comparison["cut_off"].iloc[0])
+    else:
+        tests = [
+            Tab("cut-off", say("After a date"), _by_date),
+            Tab("fifth", say("Each reader's last loans"), _by_last_fifth),
+        ]
+        out.subtabs("test", study, tests)
     out.caption(
         say(
-            "Whiskers are 95% intervals. Where the default is within them of the default without communities, the "
-            "groups help to show and explain, and the gain comes from order and content."
+            "Precision is the share of suggestions that were borrowed, and coverage the share of the lent books that "
+            "were suggested to anyone. Whiskers are 95% intervals. Books that were never lent cannot be tested."
         )
     )
+
+
+def _by_date(study: ReaderStudy, out: Canvas) -> None:
+    comparison = study.comparison()
+    how = say_count(
+        "As in real use, each method knew only the loans up to a date ({dates}), and suggested ten books to the "
+        "{count} reader who came back.",
+        "As in real use, each method knew only the loans up to a date ({dates}), and suggested ten books to each of "
+        "the {count:,} readers who came back.",
+        int(comparison["cut_off_users"].iloc[0]),
+        dates=comparison["cut_off"].iloc[0],
+    )
+    _scores(at_cut_off(comparison), how, "cut-off", out)
+
+
+def _by_last_fifth(study: ReaderStudy, out: Canvas) -> None:
+    how = say(
+        "Each reader's last fifth of loans was hidden, and each method suggested ten books. This is easier than real "
+        "use, for the methods saw what other readers borrowed later."
+    )
+    _scores(study.comparison(), how, "comparison", out)
+
+
+def _scores(scores: pd.DataFrame, how: str, key: str, out: Canvas) -> None:
+    out.write(together(verdict(scores)))
+    out.caption(how)
+    measure = out.switch(say("Measure"), "measure", _MEASURES, label_visibility="collapsed")
+    compared(out, scores, measure, _MEASURES, key)
