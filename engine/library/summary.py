@@ -16,8 +16,8 @@ def sum_up(reading: Reading, log: pd.DataFrame, people: Histories, hubs: np.ndar
     if repeats := used - len(people.events):
         reading.notes.append(
             say_count(
-                "{count} loan repeats a reader's earlier loan of the same book, and counts once.",
-                "{count:,} loans repeat a reader's earlier loan of the same book, and count once.",
+                "{count} loan repeats a reader's earlier loan of a book, and counts once for groups and suggestions.",
+                "{count:,} loans repeat a reader's earlier loan of a book, and count once for groups and suggestions.",
                 repeats,
             )
         )
