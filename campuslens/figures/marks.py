@@ -90,5 +90,5 @@ def questions(table: pd.DataFrame, labels: Mapping[str, str], panels: Sequence[P
         span = [min(0, 1.1 * values.min()), 1.1 * max(values.max(), line)]
         drawn.update_layout({f"yaxis{axis}": {"title": title, "domain": domain, "range": span, "automargin": True}})
         drawn.add_shape(type="line", x0=0, x1=1, xref="paper", y0=line, y1=line, yref=f"y{axis}", line=_DOTTED)
-    step, angle = 1 + len(table) // 50, -90 if len(table) > _MOST_LEVEL_LABELS else "auto"
+    step, angle = 1 + len(table) // 50, -90 if len(table) > _MOST_LEVEL_LABELS else None
     return drawn.update_xaxes(tickvals=places[::step], ticktext=names[::step], tickangle=angle, anchor="y")
