@@ -1,7 +1,7 @@
-"""The default method: one blend, with the mean of the weights that answer two questions.
+"""The default method: one blend, whose weights are a mean of the answers to two questions.
 
-"From today, what next?" is learned on cut-offs inside the log. It is the real question, but a cut-off has few students
-and one mood. "What followed a student's last solves?" is learned from every student, and steadies it.
+"From today, what next?" is the real one, and is learned on cut-offs inside the log. But a cut-off has few students and
+one mood, and the end of a log is not always today. "What followed a student's last solves?" steadies it.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ import numpy as np
 from engine.judge.background import Background, Problems
 from engine.judge.protocol import HIDDEN
 from engine.judge.signals import lasting_signals, present_signals
-from engine.judge.traits import lasting_traits, present_traits
+from engine.judge.traits import CONTEXTS, lasting_traits, present_traits
 from engine.progress import Progress, portion
 from engine.ranking.blend import Blend, Recipe, Trait, learn_weights
 from engine.ranking.histories import Histories
@@ -21,11 +21,12 @@ from engine.ranking.signals import Signal
 
 _PRIORS = {"sequence": 6, "followers": 2, "next-id": 0.5, "popular": 1}
 _DEPTH, _NOMINEES = 50, 6
-_TODAYS_SHARE = 0.5
+_TODAYS_SHARE = 0.4
 _PULL_TO_STEADY = 3.0
 _LATEST_CUT_OFF, _BETWEEN_CUT_OFFS = 0.96, 0.07
 _FEWEST_CUT_OFFS, _MOST_CUT_OFFS = 2, 8
-_SOLVES_TO_COUNT, _LISTS_TO_LEARN_FROM = 800_000, 2_400
+_SOLVES_TO_COUNT, _LISTS_TO_LEARN_FROM = 800_000, 2_000
+_SMALL_CLASS = 500
 
 
 def fit_model(solves: Histories, background: Background, progress: Progress) -> Blend:
@@ -40,6 +41,7 @@ def fit_model(solves: Histories, background: Background, progress: Progress) -> 
         traits=partial(_traits, problems),
         sample=_LISTS_TO_LEARN_FROM // cut_offs,
         pull=_PULL_TO_STEADY,
+        contexts=CONTEXTS,
     )
     steady = learn_weights(lasting, solves, portion(progress, 0, 0.2))
     timely = learn_weights(today, solves, portion(progress, 0.2, 0.85), prior=steady)
@@ -57,8 +59,11 @@ def _traits(problems: Problems, train: Histories) -> dict[str, Trait]:
 
 
 def _last_solves(train: Histories) -> list[Split]:
-    """Fewer than three are hidden where histories are short."""
-    return [hide_last(train, np.minimum(HIDDEN, train.lengths // 2))]
+    """The last three, or fewer where histories are short. A small class also gives the three before those."""
+    first = hide_last(train, np.minimum(HIDDEN, train.lengths // 2))
+    if len(first.scored) > _SMALL_CLASS:
+        return [first]
+    return [first, hide_last(first.train, np.minimum(HIDDEN, first.train.lengths // 2))]
 
 
 def _cut_offs(count: int, train: Histories) -> list[Split]:

@@ -59,7 +59,7 @@ def lasting_signals(problems: Problems, train: Histories) -> Iterator[tuple[str,
     counts = nearby_items(train, _GAPS, NO_WEIGHTS, _LINKS)
     ahead, solved = row_shares(counts), train.matrix()
     yield "sequence", Linked(_recent(0.5, 8), ahead)
-    yield "last-solve", Linked(_recent(1, 1), ahead)
+    yield "very-next", Linked(_recent(0.2, 2), row_shares(nearby_items(train, _GAPS[:4] ** 1.3, NO_WEIGHTS, 50)))
     yield "surprising", Linked(_recent(0.5, 8), row_shares(scaled(counts, columns=(train.popularity + 5.0) ** -0.7)))
     yield "eligible", Linked(_recent(0.92, 30), _among_those_who_could(train, counts))
     yield "skipped", Linked(_recent(0.6, 8), row_shares(csr_array(strongest(csr_array(counts.T), _LINKS))))
@@ -79,8 +79,6 @@ def present_signals(stumbles: Histories, train: Histories) -> Iterator[tuple[str
     yield "just-now", same_for_all(np.bincount(train.events, fading(train, 0.003), len(train.items)))
     yield "lately", same_for_all(_uptake(train, 0.02))
     yield "this-season", same_for_all(_uptake(train, 0.3))
-    lately = strongest(train.matrix(fading(train, 0.05) + 1e-3), 100)
-    yield "peers-now", neighbours(_recent(0.97, 100), unit_rows(train.matrix()), lately, 50)
     tried = stumbles.matrix(1 / (how_long_ago(stumbles.moments, train) + 0.02))
     yield "unfinished", Linked(lambda queries: one_hot(train.users.get_indexer(queries.users), len(train.users)), tried)
 
@@ -115,7 +113,7 @@ def _by_rating(grades: np.ndarray, order: np.ndarray, train: Histories) -> Itera
     """Many students work through the problems of one rating: the most solved first, or down the list."""
     members = one_hot(grades, grades.max() + 1)
     best = row_shares(strongest(scaled(csr_array(members.T), columns=_uptake(train, 0.1)), 400))
-    yield "same-rating", Linked(lambda queries: queries.recent(0.8, 15) @ members, best)
+    yield "at-rating", Linked(lambda queries: queries.recent(0.8, 15) @ members, best)
     rated = order[grades[order] >= 0]
     ladder = rated[np.argsort(grades[rated], kind="stable")]
     yield "ladder", Linked(_recent(0.5, 5), _steps_along(ladder, _AHEAD | _BEHIND, len(grades)))

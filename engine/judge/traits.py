@@ -43,6 +43,18 @@ def present_traits(train: Histories) -> dict[str, Trait]:
     }
 
 
+def _idleness(queries: Histories, train: Histories) -> np.ndarray:
+    return (np.log(how_long_ago(queries.last_moments, train) + 0.003) + 3) / 6
+
+
+def _experience(queries: Histories, train: Histories) -> np.ndarray:
+    return (np.log1p(queries.lengths) - 3) / 6
+
+
+CONTEXTS = {"idleness": _idleness, "experience": _experience}
+"""They are small and about 0 for an ordinary student, so that they shift the weights only on good evidence."""
+
+
 def usual(values: np.ndarray, queries: Histories) -> np.ndarray:
     """Each student's mean of the problems' values over their last solves. NaN if none of those has one."""
     profile = _profile(queries)

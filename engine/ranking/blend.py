@@ -1,7 +1,8 @@
 """Blending signals by a softmax over each user's candidates, with weights fitted on the log itself."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -25,6 +26,8 @@ _TRAIT = "trait"
 
 Trait: TypeAlias = Callable[[Histories, np.ndarray, np.ndarray], np.ndarray]
 """Gives a number for each pair of a row of some users and an item. Unlike a signal, it nominates nothing."""
+Context: TypeAlias = Callable[[Histories, Histories], np.ndarray]
+"""Gives a number for each of some users, beside the training data. Every signal's and trait's weight varies with it."""
 
 
 class Recipe(NamedTuple):
@@ -43,6 +46,7 @@ class Recipe(NamedTuple):
     traits: Callable[[Histories], Mapping[str, Trait]] = lambda train: {}
     sample: int = 2_500
     pull: float = 1.0
+    contexts: Mapping[str, Context] = {}
 
     def signals(self, train: Histories, progress: Progress) -> dict[str, Signal]:
         """They are built one by one, so that the work can be stopped in between."""
@@ -55,7 +59,8 @@ class Recipe(NamedTuple):
     def blend(self, train: Histories, weights: pd.Series, progress: Progress) -> "Blend":
         """`weights` are by form and name, as `learn_weights` gives them. Whatever they lack weighs nothing."""
         signals, traits = self.signals(train, progress), self.traits(train)
-        return Blend(self, signals, weights.reindex(_labels(signals, traits), fill_value=0.0).to_numpy(), traits)
+        aligned = weights.reindex(_labels(self, signals, traits), fill_value=0.0)
+        return Blend(self, signals, aligned.to_numpy(), traits, train)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +71,7 @@ class Blend:
     signals: Mapping[str, Signal]
     weights: np.ndarray
     traits: Mapping[str, Trait]
+    train: Histories
 
     def __call__(self, queries: Histories, k: int, progress: Progress = silent) -> Lists:
         blocks = in_blocks(queries, progress, say("Choosing recommendations"))
@@ -84,7 +90,11 @@ class Blend:
         pooled, shares, of_best = _gather(items, scores, max(self.recipe.nominees, nominees), len(queries.items))
         rows = np.repeat(np.arange(len(queries.users)), np.diff(pooled.starts))
         traits = [trait(queries, rows, pooled.values)[:, None] for trait in self.traits.values()]
-        return pooled, np.hstack([np.sqrt(shares), np.log1p(300 * shares) / 5, of_best, *traits], dtype=np.float32)
+        logs = np.log1p(300 * shares) / 5
+        varying = np.hstack([logs, *traits], dtype=np.float32)
+        contexts = [context(queries, self.train).astype(np.float32) for context in self.recipe.contexts.values()]
+        parts = [np.sqrt(shares), logs, of_best, *traits, *(varying * each[rows, None] for each in contexts)]
+        return pooled, np.hstack(parts, dtype=np.float32)
 
 
 def fit_blend(recipe: Recipe, train: Histories, progress: Progress = silent) -> Blend:
@@ -106,7 +116,7 @@ def learn_weights(
         unfitted = recipe.blend(split.train, prior, part)
         examples.extend(_examples(unfitted, split, part))
     weights = fit_softmax(examples, unfitted.weights, recipe.pull)
-    return pd.Series(weights, _labels(unfitted.signals, unfitted.traits))
+    return pd.Series(weights, _labels(recipe, unfitted.signals, unfitted.traits))
 
 
 def in_blocks(queries: Histories, progress: Progress, doing: str, size: int = _BLOCK) -> Iterator[Histories]:
@@ -114,10 +124,10 @@ def in_blocks(queries: Histories, progress: Progress, doing: str, size: int = _B
         yield queries.take(np.arange(first, min(first + size, len(queries.users))))
 
 
-def _labels(signals: Mapping[str, Signal], traits: Mapping[str, Trait]) -> pd.MultiIndex:
-    return pd.MultiIndex.from_tuples(
-        [*((form, name) for form in _FORMS for name in signals), *((_TRAIT, name) for name in traits)]
-    )
+def _labels(recipe: Recipe, signals: Collection[str], traits: Collection[str]) -> pd.MultiIndex:
+    """The form and name of each feature. A context is a form too, so no trait may share a signal's name."""
+    in_context = product(recipe.contexts, [*signals, *traits])
+    return pd.MultiIndex.from_tuples([*product(_FORMS, signals), *product([_TRAIT], traits), *in_context])
 
 
 def _examples(blend: Blend, split: Split, progress: Progress) -> Iterator[Choices]:
