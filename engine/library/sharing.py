@@ -6,7 +6,7 @@ from engine.compiled import compiled
 from engine.ranking.histories import Histories
 from engine.ranking.top import Lists
 
-_CROWDING = 0.15
+_CROWDING = 0.05
 _BONUS = 0.0035
 _REGULAR = 6
 

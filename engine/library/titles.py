@@ -74,6 +74,7 @@ def title_keys(titles: pd.Series) -> pd.Series:
     keys = _without(folded(bare), "folded_edition", "folded_article")
     numbered = keys[keys.str.count(_PATTERNS["folded_volume_word"]) > 0]
     keys[numbered.index] = numbered.str.replace(pattern("folded_volume_word"), _numeral, regex=True)
+    keys = keys.str.replace(r"(\d) (000)\b", r"\1\2", regex=True)
     keys = keys.str.replace(f" *([{HAN}]) *", r"\1", regex=True).str.replace(" +", " ", regex=True)
     return keys.mask(keys == "").fillna(folded(titles[keys == ""]))
 

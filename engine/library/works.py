@@ -25,15 +25,21 @@ def works_of(records: pd.DataFrame, titles_are_ids: bool = False) -> np.ndarray:
     """
     facts = records.reset_index(drop=True).reindex(columns=_FACTS)
     title, author = title_and_author(facts["title"], facts["author"])
-    facts = facts.assign(title=title_keys(title), written=title, author=author, volume=volumes(facts))
-    keys = [id_text(facts["record"]).replace("0", None), _by_isbn(facts), *_by_title(facts, titles_are_ids)]
-    return _first_linked(keys, len(facts))
+    facts = facts.assign(title=title_keys(title), written=folded(title), author=author, volume=volumes(facts))
+    keys = [id_text(facts["record"]).replace("0", None), _by_isbn(facts), _as_written(facts)]
+    return _first_linked([*keys, *_by_title(facts, titles_are_ids)], len(facts))
 
 
 def first_authors(cells: pd.Series) -> pd.Series:
     """The first author of each cell that has one, as `name_keys` writes it."""
     names = authors(cells)
     return name_keys(names[~names.index.duplicated()]).dropna()
+
+
+def _as_written(facts: pd.DataFrame) -> pd.Series:
+    """Keys for one author's titles of the very same words, though one has them in brackets, as if they were a note."""
+    twins = facts[facts["written"].duplicated(keep=False)]
+    return twins["written"] + "|" + twins["volume"] + "|" + first_authors(twins["author"])
 
 
 def _by_title(facts: pd.DataFrame, titles_are_ids: bool) -> list[pd.Series]:
@@ -58,7 +64,7 @@ def _by_title(facts: pd.DataFrame, titles_are_ids: bool) -> list[pd.Series]:
     return [
         signed,
         titles[((is_open | is_sole) & is_long) | (is_unsigned & titles_are_ids)],
-        titles[is_sole] + "|" + folded(facts["written"][is_sole]),  # "Mother" need not be "The mother : a novel"
+        titles[is_sole] + "|" + facts["written"],  # "Mother" need not be "The mother : a novel"
         titles[is_open] + "|" + subject,
     ]
 

@@ -51,6 +51,8 @@ from engine import library
         ({"title": ["Selected poems", "Selected poems"], "author": ["Heine", None]}, 2),
         ({"title": ["A concise dictionary of the tides"] * 2}, 1),
         ({"title": ["Tides, vol. 2", "Tides : volume II"], "author": ["Ng", "Ng"]}, 1),
+        ({"title": ["Tides : [a social history]", "Tides : a social history"], "author": ["Ng", "Ng"]}, 1),
+        ({"title": ["Tides : 90 000 tables for sailors", "Tides : 90000 tables for sailors"]}, 1),
         ({"title": ["Tides [I]", "Tides [II]", "Tides [Part three]"], "author": ["Ng"] * 3}, 3),
     ],
 )
