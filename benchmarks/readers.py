@@ -137,7 +137,7 @@ def _steps(label: str, source: pd.DataFrame | Path, details: Path | None = None)
     grouping, found = timed(library.communities, loans)
     recommending, _ = timed(library.recommend, loans, communities=found)
     steps = {"Load": loading, "Communities": grouping, "Recommend": recommending}
-    planted = loans.departments[found.labels.index]
+    planted = loans.readers["department"][found.labels.index]
     return {
         "Loans": label,
         **{step: seconds(time) for step, time in steps.items()},

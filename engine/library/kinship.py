@@ -14,6 +14,8 @@ from engine.ranking.top import Lists
 from engine.tables.words import vocabulary
 
 _PATTERNS = vocabulary("patterns")
+# A title that more books have only fills the column.
+_MOST_ALIKE = 50
 
 
 class Kinship(NamedTuple):
@@ -50,7 +52,7 @@ def kinship_of(books: pd.DataFrame, keeps_records_apart: bool = False) -> Kinshi
     title, author = title_and_author(facts["title"], facts["author"])
     author, volume = first_authors(author).reindex(facts.index), volumes(facts)
     looks = _looks(title, author) + "|" + volume
-    looks = looks.where(looks.duplicated(keep=False) & (not keeps_records_apart))
+    looks = looks.where(looks.map(looks.value_counts()).between(2, _MOST_ALIKE) & (not keeps_records_apart))
     return Kinship(pd.factorize(looks)[0], pd.factorize(author)[0], _sequels(title, author, volume))
 
 
