@@ -16,7 +16,7 @@ from engine.exams.gradebook.roll import Roll
 from engine.exams.outcome import Outcome
 from engine.exams.timing import LATE, late_among
 from engine.tables import Reading, Reason, Table
-from engine.tables.columns import is_coded, present
+from engine.tables.columns import is_coded, numbers, present
 from engine.tables.dates import dates_like, times
 from engine.tables.headers import find_column
 from engine.tables.words import names_things, pattern, plain
@@ -102,8 +102,9 @@ def _factors(roll: Roll, result: str, people: np.ndarray, choices: Choices) -> d
 
 
 def _numbers_groups(header: str, cells: pd.Series, people: np.ndarray) -> bool:
-    """Whether a column holds the ids of schools or the like, which are no amounts."""
-    return (says(header, "place") or names_things(header)) and _are_groups(header, cells, people)
+    """Whether a column holds the ids of schools or the like, which are no amounts. "High school" may be a mark."""
+    is_named = names_things(header) or (says(header, "place") and not says(header, "earlier"))
+    return is_named and not (numbers(cells) % 1).any() and _are_groups(header, cells, people)
 
 
 def _are_groups(header: str, values: pd.Series, people: np.ndarray) -> bool:

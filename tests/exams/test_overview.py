@@ -147,6 +147,11 @@ def test_hundreds_of_schools_are_no_id(header, label):
     assert (list(cohort.factors), len(cohort.factors[header].answers)) == ([header], 300)
 
 
+def test_a_mark_from_school_stays_an_amount():
+    cohort = exams.prepare(pd.DataFrame({"High school": 60 + np.arange(300) % 31, "score": 30 + np.arange(300) % 67}))
+    assert cohort.values["High school"].max() == 90
+
+
 def test_schools_are_not_taken_for_students_where_no_id_is_given():
     table = {"School ID": [f"S{number % 300:04}" for number in range(6_000)], "score": 30 + np.arange(6_000) % 67}
     assert exams.prepare(pd.DataFrame(table)).reading.headline == "6,000 students"
