@@ -10,6 +10,8 @@ from benchmarks.harness import ROOT, markdown
 
 TABLES = {
     "problems-quality": problems.quality,
+    "problems-real-use": problems.real_use,
+    "problems-reasons": problems.reasons,
     "problems-sweep": problems.sweep_speed,
     "itemsets": problems.itemset_speed,
     "problems-scale": problems.scale,

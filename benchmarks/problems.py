@@ -1,7 +1,8 @@
 """Problems: recommendation quality, the sweep, itemsets, and scale."""
 
 import gzip
-from functools import partial
+from collections.abc import Iterator
+from functools import cache, partial
 from itertools import product
 
 import fim
@@ -9,87 +10,126 @@ import numpy as np
 import pandas as pd
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 from mlxtend.preprocessing import TransactionEncoder
-from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from benchmarks import peers, synthetic
 from benchmarks.harness import DATA, Row, Rows, isolated, peak_megabytes, seconds, timed, times
 from engine import judge
+from engine.judge.background import with_background
+from engine.judge.evaluation import fit_default
 from engine.judge.protocol import HIDDEN
-from engine.progress import Progress, silent
+from engine.judge.signals import sequential_rules
+from engine.progress import silent
 from engine.ranking import metrics
-from engine.ranking.histories import Histories
-from engine.ranking.signals import Signal
+from engine.ranking.signals import most_popular
 from engine.rules import frequent_itemsets
 
 _REPEATS = 3
 """Each side of a comparison takes the best of this many runs."""
-
-
-def _ease(decay: float, penalty: float, train: Histories, progress: Progress) -> Signal:
-    """EASE, queried with recency weights. The inverse is taken over students or problems, whichever are fewer."""
-    solved = train.matrix()
-    if solved.shape[0] < solved.shape[1]:
-        left = solved.T @ _inverse(solved @ solved.T, penalty)
-        scales = 1 - solved.T.multiply(left).sum(axis=1)
-        return peers.best_unmet(train, lambda queries: queries.recent(decay, 50) @ left @ solved / scales)
-    inverse = _inverse(solved.T @ solved, penalty)
-    return peers.best_unmet(train, lambda queries: queries.recent(decay, 50) @ inverse / -inverse.diagonal())
-
-
-def _inverse(gram: csr_array, penalty: float) -> np.ndarray:
-    return np.linalg.inv(gram.toarray() + penalty * np.eye(gram.shape[0], dtype=np.float32))
-
-
-def _session_knn(decay: float, count: int, train: Histories, progress: Progress) -> Signal:
-    """Like students vote for their solves, the more the nearer to the last solve that the two share."""
-    places = train.matrix(train.lengths[train.owners] - train.ages)
-    place_of = places.toarray()
-
-    def score(queries: Histories) -> np.ndarray:
-        likeness = (queries.recent(decay, 10) @ normalize(train.matrix()).T).toarray()
-        likeness[np.arange(len(likeness)), train.users.get_indexer(queries.users)] = 0
-        scores = np.zeros((len(likeness), len(train.items)))
-        for user, likes in enumerate(likeness):
-            others = np.argsort(-likes)[:count]
-            shared = place_of[np.ix_(others, queries.events[queries.of(user)][::-1][:10])]
-            anchors = shared[np.arange(len(others)), np.argmax(shared > 0, axis=1)]
-            theirs = places[others].tocoo()
-            votes = likes[others][theirs.row] * 0.7 ** np.abs(theirs.data - anchors[theirs.row] - 1)
-            scores[user] = np.bincount(theirs.col, votes, len(train.items))
-        return scores
-
-    return peers.best_unmet(train, score)
-
-
 _PEERS: dict[str, list[metrics.Fit]] = {
-    "EASE, weighted by recency": [partial(_ease, *each) for each in product([0.3, 0.6, 0.9], [10, 100, 500])],
-    "Session kNN": [partial(_session_knn, *each) for each in product([0.3, 0.6], [30, 100])],
+    "Most popular lately": peers.POPULAR_LATELY,
+    "Sequential rules, tuned": peers.SEQUENTIAL,
+    "EASE, weighted by recency": peers.EASE,
+    "Session kNN": peers.SESSION_KNN,
     "Item kNN (implicit)": peers.item_knn(decays=(1, 0.8, 0.4, 0.1)),
     "ALS (implicit)": peers.als(factors=(32, 96), alphas=(20,), decays=(1, 0.7)),
 }
+_RIVALS: dict[str, list[metrics.Fit]] = {
+    "Most popular": [lambda train, _: most_popular(train)],
+    "Sequential rules": [lambda train, _: sequential_rules(train)],
+    "Sequential rules, tuned": peers.SEQUENTIAL,
+    "Session kNN": peers.SESSION_KNN,
+}
 _JUDGES = {"ACcoding": "accoding", "Codeforces": "codeforces", "Open judge": "open-judge"}
+_BY_DATE, _LAST_3 = judge.Protocol("cut-off date"), judge.Protocol("last 3")
+_SPLITS_IN_HALF = 2
+_RESAMPLES = 2_000
 
 
-def _scores(solves: Histories, protocol: judge.Protocol) -> pd.DataFrame:
-    splits = protocol.splits(solves)
+@cache
+def _log(name: str, with_ratings: bool = True) -> judge.Submissions:
+    problems = DATA / "judge" / f"{_JUDGES[name]}-problems.csv.gz"
+    details = problems if with_ratings and problems.exists() else None
+    return judge.read_submissions(DATA / "judge" / f"{_JUDGES[name]}.csv.gz", details=details)
+
+
+def _scores(log: judge.Submissions, protocol: judge.Protocol) -> pd.DataFrame:
+    splits = protocol.splits(log.histories)
     validation = protocol.validation(splits)
     tuned = {metrics.Method(name, name): peers.tuned(each, validation, HIDDEN) for name, each in _PEERS.items()}
     theirs = metrics.compare(tuned, splits, HIDDEN, 0, silent, protocol.by_date)
-    return pd.concat([theirs, judge.compare(solves, protocol)])
+    return pd.concat([theirs, judge.compare(log, protocol)])
 
 
 def quality() -> Rows:
     """F1, in the order of the mean under cut-off dates."""
-    logs = {name: judge.read_submissions(DATA / "judge" / f"{file}.csv.gz").histories for name, file in _JUDGES.items()}
     columns = {
-        f"{name}, {title}": _scores(solves, judge.Protocol(hide)).set_index("method")["f1"]
-        for hide, title in (("cut-off date", "cut-offs"), ("last 3", "last 3"))
-        for name, solves in logs.items()
+        f"{name}, {title}": _scores(_log(name), protocol).set_index("method")["f1"]
+        for protocol, title in ((_BY_DATE, "cut-offs"), (_LAST_3, "last 3"))
+        for name in _JUDGES
     }
     table = pd.DataFrame(columns)
-    for method in table.iloc[:, : len(logs)].mean(axis=1).sort_values().index:
+    for method in table.iloc[:, : len(_JUDGES)].mean(axis=1).sort_values().index:
         yield {"F1": method, **table.loc[method].map("{:.3f}".format)}
+
+
+def _against_the_best(title: str, log: judge.Submissions, protocol: judge.Protocol) -> Row:
+    """The interval is a paired Bayesian bootstrap over students, against the rival that does best on the test."""
+    solves, background = with_background(log)
+    splits = protocol.splits(solves)
+    validation = protocol.validation(splits)
+
+    def tallies(fit: metrics.Fit) -> np.ndarray:
+        return metrics.tallies_by_user(metrics.lists_of(fit, splits, HIDDEN, silent), splits, protocol.by_date)
+
+    ours = tallies(partial(fit_default, background, protocol))
+    rivals = {name: tallies(peers.tuned(each, validation, HIDDEN)) for name, each in _RIVALS.items()}
+    f1 = {name: metrics.measures(each.sum(axis=-1))["f1"] for name, each in {"": ours, **rivals}.items()}
+    best = max(rivals, key=lambda name: f1[name])
+    weights = np.random.default_rng(0).exponential(size=(ours.shape[-1], _RESAMPLES))
+    ratios = metrics.measures(ours @ weights)["f1"] / metrics.measures(rivals[best] @ weights)["f1"]
+    return {
+        "Log": title,
+        "Students": f"{ours.shape[-1]:,}",
+        "Default": f"{f1['']:.3f}",
+        "Best rival": f"{f1[best]:.3f} ({best})",
+        "Ratio": f"{f1[''] / f1[best]:.2f}×",
+        "95% interval": "{:.2f} to {:.2f}".format(*np.quantile(ratios, [0.025, 0.975])),
+    }
+
+
+def _halves(log: judge.Submissions, seed: int) -> Iterator[judge.Submissions]:
+    """Two logs that share no student."""
+    solves, users = pd.DataFrame(log.frame), log.histories.users
+    is_first = solves["user"].isin(users[np.random.default_rng(seed).random(len(users)) < 0.5])
+    return (judge.read_submissions(solves[half]) for half in (is_first, ~is_first))
+
+
+def real_use() -> Rows:
+    """F1 beside the best of most popular, sequential rules and session kNN."""
+    yield _against_the_best("Open judge", _log("Open judge"), _BY_DATE)
+    for seed in range(_SPLITS_IN_HALF):
+        for letter, half in zip("ab", _halves(_log("Open judge"), seed), strict=True):
+            yield _against_the_best(f"Open judge, random half {seed + 1}{letter}", half, _BY_DATE)
+    yield _against_the_best("ACcoding", _log("ACcoding"), _BY_DATE)
+    yield _against_the_best("Codeforces, with ratings and tags", _log("Codeforces"), _BY_DATE)
+    yield _against_the_best("Codeforces, without", _log("Codeforces", with_ratings=False), _BY_DATE)
+    yield _against_the_best("ACcoding, last 3", _log("ACcoding"), _LAST_3)
+    yield _against_the_best("Codeforces, without, last 3", _log("Codeforces", with_ratings=False), _LAST_3)
+
+
+def reasons() -> Rows:
+    """Read from the reasons' own words."""
+    for name in _JUDGES:
+        told = judge.recommend(_log(name))["reason"]
+        counts = told.str.extract(r"^(?:Solved by |Among the first five solves of )?(\d+) (?:of the (\d+) )?student")
+        some, among = counts[0].astype(float), counts[1].astype(float)
+        yield {
+            "Log": name,
+            "Reasons": f"{len(told):,}",
+            "Count 3 students or more": f"{(some >= 3).mean():.1%}",
+            "Count fewer": f"{((some < 3) | told.str.startswith('Nobody')).mean():.1%}",
+            "Least share quoted": f"{(some / among).min():.0%}",
+        }
 
 
 def _one_hot(baskets: list[list[str]]) -> pd.DataFrame:

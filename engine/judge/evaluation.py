@@ -87,7 +87,7 @@ def _tuned_paper(
     return fit
 
 
-def _default(background: Background, protocol: Protocol, train: Histories, progress: Progress) -> Signal:
+def fit_default(background: Background, protocol: Protocol, train: Histories, progress: Progress) -> Signal:
     """Fitted afresh, as `fit` would on the log as it then stood.
 
     Without a cut-off, a failed attempt could give a hidden solve away, so the method sees none.
@@ -123,7 +123,7 @@ def compare(
         PAPER: paper(settings),
         PAPER_RECENT: paper(replace(settings, recent=2)),
         SEQUENTIAL: lambda train, _: sequential_rules(train),
-        DEFAULT: partial(_default, background, protocol),
+        DEFAULT: partial(fit_default, background, protocol),
     }
     wanted = {method if is_tunable else _UNTUNED.get(method, method): fits[method] for method in _named(only)}
     return metrics.compare(wanted, splits, HIDDEN, seed, progress, protocol.by_date)

@@ -91,18 +91,22 @@ def compare(
     return pd.DataFrame(rows)
 
 
+def tallies_by_user(lists: Sequence[np.ndarray], splits: Sequence[Split], by_item: bool) -> np.ndarray:
+    """`tallies` summed over the splits, for each user who is scored in any."""
+    by_user = np.zeros((2, 3, len(splits[0].train.users)))
+    for items, split in zip(lists, splits, strict=True):
+        by_user[..., split.scored] += tallies(items, split.hidden, by_item)
+    return by_user[..., by_user.any(axis=(0, 1))]
+
+
 def scores(lists: Sequence[np.ndarray], splits: Sequence[Split], seed: int, by_item: bool = False) -> dict[str, Any]:
     """The measures over all lists of all splits, with 95% intervals.
 
     `users_served` is the share of lists that are not empty; `items_covered`, the share of the training items that
     were recommended to anyone; `users`, how many were scored; `hits`, how many of the `suggestions` were right.
     """
-    by_user = np.zeros((2, 3, len(splits[0].train.users)))
-    right = 0
-    for items, split in zip(lists, splits, strict=True):
-        by_user[..., split.scored] += tallies(items, split.hidden, by_item)
-        right += int(tallies(items, split.hidden, by_item=True)[0, 0].sum())
-    by_user = by_user[..., by_user.any(axis=(0, 1))]
+    by_user = tallies_by_user(lists, splits, by_item)
+    right = int(tallies_by_user(lists, splits, by_item=True)[0, 0].sum())
     items = np.vstack(lists)
     known = np.count_nonzero(sum(split.train.popularity for split in splits))
     return {
