@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from sample_data import exams, judge, library, networks
+from sample_data import course, exams, judge, library, networks
 
 
 def samples() -> dict[str, pd.DataFrame]:
-    return judge.samples() | exams.samples() | library.samples() | networks.samples()
+    return course.samples() | judge.samples() | exams.samples() | library.samples() | networks.samples()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,4 @@
-"""A simulated course on an online judge."""
-
-from itertools import count, product
+"""A large simulated log of an online judge, for the paper's method."""
 
 import numpy as np
 import pandas as pd
@@ -10,8 +8,6 @@ from sample_data import TERM_START
 
 TRACKS = ("arrays", "strings", "sorting", "search", "greedy", "dp", "graphs", "trees", "maths", "geometry")
 FAILURES = ("Wrong Answer", "Time Limit Exceeded", "Runtime Error", "Compile Error")
-QUALITIES = "Balanced Broken Circular Crowded Distant Endless Folded Hidden Lost Lucky Mirrored Nested Odd Twin"
-THINGS = "bridges cards coins dominoes fences gardens islands ladders lamps mazes queues robots tiles towers"
 
 
 def submissions(rng: Generator) -> pd.DataFrame:
@@ -46,29 +42,5 @@ def submissions(rng: Generator) -> pd.DataFrame:
     return log.sort_values("submitted", kind="stable")
 
 
-def problems(log: pd.DataFrame, rng: Generator) -> pd.DataFrame:
-    """Made-up titles, of which the most tried problems get the first part."""
-    names = [" ".join(words) for words in product(QUALITIES.split(), THINGS.split())]
-    titles = (f"{name} {part}".removesuffix(" 1") for part in count(1) for name in rng.permutation(names))
-    ids = log["problem"].value_counts().sort_index().sort_values(ascending=False, kind="stable").index
-    rows = [(problem, title, _topic(problem)) for problem, title in zip(ids, titles, strict=False)]
-    return pd.DataFrame(sorted(rows), columns=["problem", "title", "tags"])
-
-
-def _topic(problem: str) -> str:
-    """That of its track, or of its week of homework."""
-    track = problem.partition("-")[0]
-    return track if track in TRACKS else TRACKS[(int(track.removeprefix("hw")) - 1) % len(TRACKS)]
-
-
-def roster() -> pd.DataFrame:
-    """Ten classes of 40. The last five students never submit."""
-    rows = [
-        (f"2025{number:04}", f"Student {number:03}", f"Class {'ABCDEFGHIJ'[number % 10]}") for number in range(1, 401)
-    ]
-    return pd.DataFrame(rows, columns=["student_id", "name", "class"])
-
-
 def samples() -> dict[str, pd.DataFrame]:
-    log = submissions(default_rng(1))
-    return {"submissions": log, "problems": problems(log, default_rng(2)), "roster": roster()}
+    return {"submissions": submissions(default_rng(1))}

@@ -8,7 +8,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.judge.submissions import Submissions
 from engine.tables.words import pattern
-from engine.wording import say
+from engine.wording import quoted, say
 
 _PLACE = "{problem}"
 EXAMPLE_PATTERN = "https://judge.example/p/{problem}"
@@ -43,3 +43,15 @@ def labels(facts: pd.DataFrame, ids: Iterable[str], column: str = "title") -> di
     """
     known = facts[column].dropna().to_dict() if column in facts else {}
     return {each: each if known.get(each, each) == each else f"{each} {known[each]}" for each in ids}
+
+
+def in_a_sentence(facts: pd.DataFrame, problem: str) -> str:
+    """With its title in quotes, which keep it apart from the words around it.
+
+    >>> in_a_sentence(pd.DataFrame({"title": {"P1": "Sums"}}), "P1")
+    'P1 “Sums”'
+    """
+    title = facts["title"].get(problem) if "title" in facts else None
+    if pd.isna(title) or title == problem:
+        return problem
+    return say("{problem} {title}", problem=problem, title=quoted([title]))

@@ -15,12 +15,13 @@ SLOW_SHARE = 0.2
 
 
 class Lately(NamedTuple):
-    """The latest days, counted without breaks, start on the day `since`; None if the log has no day before them.
+    """The latest `days`, counted without breaks, start on the day `since`; None if the log has no day before them.
 
     A day is slow if fewer than `fewest` students submitted.
     """
 
     since: float | None
+    days: int = 0
     days_skipped: int = 0
     fewest: int = 0
 
@@ -29,7 +30,7 @@ def lately(daily: pd.Series, today: float, days: int) -> Lately:
     """`daily` has the number of students by day. Holidays, and the weeks after a term, make nobody quiet.
 
     >>> lately(pd.Series(30, [0, 1, 2, 3, 20, 21]), today=21, days=4)
-    Lately(since=2.0, days_skipped=16, fewest=6)
+    Lately(since=2.0, days=4, days_skipped=16, fewest=6)
     """
     if daily.empty:
         return Lately(None)
@@ -42,7 +43,7 @@ def lately(daily: pd.Series, today: float, days: int) -> Lately:
     if not len(enough := np.flatnonzero(counted >= days)):
         return Lately(None)
     since = float(busy[enough[-1]] + counted[enough[-1]] - days)
-    return Lately(since, int(today + 1 - since) - days, fewest) if since > daily.index[0] else Lately(None)
+    return Lately(since, days, int(today + 1 - since) - days, fewest) if since > daily.index[0] else Lately(None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,19 +1,21 @@
 """What a teacher is told of the class, in sentences whose counts can be made again from the file."""
 
-from engine.judge.catalogue import labels
+from engine.judge.catalogue import in_a_sentence
 from engine.judge.classroom import BREAK_DAYS, Classroom
 from engine.wording import say, say_count, together
 
 _NAMED = 3
 _FEWEST_HELD_UP = 2
+_SMALL_SHARE = 0.1
 
 
 def finding(classroom: Classroom) -> list[str]:
     """The problems that hold the class up; who is stuck and who is quiet; and what the log cannot show."""
     if not len(classroom.standing.attempts):
         return [_nobody(classroom)]
+    lead = _obstacles(classroom) if classroom.standing.log.attempts.has_failures else _most_solved(classroom)
     away, limits = together([_quiet(classroom), _absent(classroom)]), together(classroom.standing.limits)
-    return list(filter(None, [_obstacles(classroom), _stuck(classroom), away, limits]))
+    return list(filter(None, [lead, _stuck(classroom), away, limits]))
 
 
 def _nobody(classroom: Classroom) -> str:
@@ -28,52 +30,65 @@ def _nobody(classroom: Classroom) -> str:
     )
 
 
-def _obstacles(classroom: Classroom) -> str:
-    log, top = classroom.standing.log, classroom.obstacles.head(_NAMED)
-    if not log.attempts.has_failures:
-        most = classroom.problems.nlargest(1, "solved")
-        return say_count(
-            "The one student has solved {problems:,} of the problems.",
-            "The most solved problem is {problem}, by {solved:,} of the {count:,} students.",
-            len(classroom.students),
-            problem=together(labels(log.problems, most["problem"]).values()),
-            solved=most["solved"].iloc[0],
-            problems=len(classroom.problems),
-        )
-    top = top[top["unfinished"] >= _FEWEST_HELD_UP]
-    if top.empty:
-        return say("No problem holds the class up: none has two students who tried it and have not solved it.")
-    first, *rest = zip(labels(log.problems, top["problem"]).values(), top["unfinished"], strict=True)
-    worst = say(
-        "{problem} holds up the most students: {count:,} have tried it and not solved it.",
-        problem=first[0],
-        count=first[1],
+def _most_solved(classroom: Classroom) -> str:
+    most = classroom.problems.nlargest(1, "solved").iloc[0]
+    return say_count(
+        "The one student has solved {problems:,} of the problems.",
+        "The most solved problem is {problem}, by {solved:,} of the {count:,} students.",
+        len(classroom.students),
+        problem=in_a_sentence(classroom.standing.log.problems, most["problem"]),
+        solved=most["solved"],
+        problems=len(classroom.problems),
     )
-    others = together((say("{problem} ({count:,})", problem=name, count=count) for name, count in rest), ", ")
+
+
+def _obstacles(classroom: Classroom) -> str:
+    facts, top = classroom.standing.log.problems, classroom.obstacles.head(_NAMED)
+    held_up = [
+        {"problem": in_a_sentence(facts, problem), "count": count, "tried": tried}
+        for problem, count, tried in zip(top["problem"], top["unfinished"], top["tried"], strict=True)
+        if count >= _FEWEST_HELD_UP
+    ]
+    if not held_up:
+        return say("No problem holds the class up: none has two students who tried it and have not solved it.")
+    worst, *rest = held_up
+    if worst["count"] < _SMALL_SHARE * worst["tried"]:
+        return say(
+            "No problem holds up much of the class. At worst, {count:,} of the {tried:,} students who tried {problem} "
+            "have not solved it.",
+            **worst,
+        )
+    lead = say(
+        "The class is held up most by {problem}: {count:,} of the {tried:,} students who tried it have not solved it.",
+        **worst,
+    )
+    others = together((say("{problem} ({count:,} of {tried:,})", **each) for each in rest), ", ")
     following = say_count("Next comes {problems}.", "Next come {problems}.", len(rest), problems=others)
-    return together([worst, following if rest else None])
+    return together([lead, following if rest else None])
 
 
 def _stuck(classroom: Classroom) -> str | None:
-    attempts, since = classroom.standing.log.attempts, classroom.lately.since
+    attempts, stuck = classroom.standing.log.attempts, classroom.stuck
     if not (attempts.has_failures and attempts.has_repeats):
         return None
-    if (stuck := classroom.stuck).empty:
-        return say(
-            "Nobody is stuck now, with {times} or more failures on an unsolved problem.", times=classroom.stuck_attempts
-        )
+    if stuck.empty:
+        return say("Nobody is stuck now.")
     facts = {"count": len(stuck), "all": len(classroom.students), "times": classroom.stuck_attempts}
-    if since is None:
+    if classroom.lately.since is None:
         told = say_count(
-            "{count} of {all:,} is stuck: {times} or more failures on an unsolved problem.",
-            "{count:,} of {all:,} are stuck: {times} or more failures on an unsolved problem.",
+            "{count} of {all:,} students is stuck: they have failed a problem {times} times or more, and still not "
+            "solved it.",
+            "{count:,} of {all:,} students are stuck: they have failed a problem {times} times or more, and still not "
+            "solved it.",
             **facts,
         )
     else:
         told = say_count(
-            "{count} of {all:,} is stuck: {times} or more failures on an unsolved problem, the last after {day}.",
-            "{count:,} of {all:,} are stuck: {times} or more failures on an unsolved problem, the last after {day}.",
-            day=attempts.clock.in_words(since - 1),
+            "{count} of {all:,} students is stuck: they have failed a problem {times} times or more, tried it in "
+            "{lately}, and still not solved it.",
+            "{count:,} of {all:,} students are stuck: they have failed a problem {times} times or more, tried it in "
+            "{lately}, and still not solved it.",
+            lately=_lately(classroom),
             **facts,
         )
     returned = int(stuck["came_back"].sum())
@@ -82,19 +97,26 @@ def _stuck(classroom: Classroom) -> str | None:
 
 
 def _quiet(classroom: Classroom) -> str | None:
-    clock, since = classroom.standing.attempts.clock, classroom.lately.since
-    if not clock.has_days:
+    if not classroom.standing.attempts.clock.has_days:
         return None
-    if since is None:
-        return say("The class has been at work too few days to tell who has gone quiet.")
+    if classroom.lately.since is None:
+        return say("It is too early to tell who has gone quiet.")
     if not (quiet := len(classroom.in_state("quiet"))):
         return say("Nobody has gone quiet.")
     return say_count(
-        "{count} has gone quiet: nothing after {day}.",
-        "{count:,} have gone quiet: nothing after {day}.",
+        "{count} has gone quiet, with no submission in {lately}.",
+        "{count:,} have gone quiet, with no submission in {lately}.",
         quiet,
-        day=clock.in_words(since - 1),
+        lately=_lately(classroom),
     )
+
+
+def _lately(classroom: Classroom) -> str:
+    """In days of the calendar, so that it can be counted in the file."""
+    days, skipped = classroom.lately.days, classroom.lately.days_skipped
+    if skipped:
+        return say("the last {days:,} days ({working:,} without breaks)", days=days + skipped, working=days)
+    return say_count("the last day", "the last {count:,} days", days)
 
 
 def _absent(classroom: Classroom) -> str | None:

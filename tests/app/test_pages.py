@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from campuslens.site import sample_bytes
-from engine.judge import study as problem_steps
+from engine.judge import research as problem_steps
 from engine.swarm import SignedNetwork
 from tests.app.driving import PAGES, Page
 from tests.support import FILES, fault, sample

@@ -25,7 +25,7 @@ def workbook(visitor, label):
 @pytest.mark.parametrize(
     ("page", "of_the_sample", "name", "of_the_file"),
     [
-        ("problems", "1 of 400 is stuck", "judge/accoding.csv.gz", "607 of 1,236 are stuck"),
+        ("problems", "17 of 120 students are stuck", "judge/accoding.csv.gz", "607 of 1,236 students are stuck"),
         ("exams", "379 of 550 students failed", "exams/student-por.csv", "100 of 649 students failed"),
         ("readers", "readers fall into", "loans/shakespeare-and-company.csv.gz", "466 readers fall into"),
         ("swarm", "240 nodes form", "networks/gahuku.csv.gz", "2 of 58 edges are frustrated, which is optimal"),

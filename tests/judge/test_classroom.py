@@ -98,11 +98,10 @@ def test_the_headline_can_be_recounted():
     quiet = (pairs.groupby("user")["last"].max() <= 21).sum()
     worst = unsolved["problem"].value_counts()
     lead, *people = headline.finding(study_of(dated(LOG), as_of="2025-04-07").classroom())
-    assert lead.startswith(f"{worst.index[0]} holds up the most students: {worst.iloc[0]} have")
-    assert (
-        f"{stuck} of 60 are stuck: 5 or more failures on an unsolved problem, the last after 2025-03-24." in people[0]
-    )
-    assert f"{quiet} have gone quiet: nothing after 2025-03-24." in people
+    tried = (pairs["problem"] == worst.index[0]).sum()
+    assert f"most by {worst.index[0]}: {worst.iloc[0]} of the {tried} students who tried it" in lead
+    assert people[0].startswith(f"{stuck} of 60 students are stuck")
+    assert f"{quiet} have gone quiet, with no submission in the last 14 days." in people
     assert min(stuck, quiet) > 5
 
 

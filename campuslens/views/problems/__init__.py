@@ -13,6 +13,7 @@ CARD = Card(
     answer=say("For teachers who run an online judge. See where the class is stuck, and send each student a list."),
     needs=say("You need the judge's log: who submitted which problem, when, and with what verdict."),
     samples=[
-        Sample({"submissions": say("Sample submissions"), "problems": say("Its problems"), "roster": say("Its roster")})
+        Sample({"course": say("Sample course"), "problems": say("Its problems"), "roster": say("Its roster")}),
+        Sample({"submissions": say("A larger log")}),
     ],
 )

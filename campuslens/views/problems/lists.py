@@ -73,9 +73,10 @@ def _served(lists: pd.DataFrame, students: int, length: int) -> str:
 def _to_send(study: ProblemStudy, out: Canvas) -> None:
     out.setting("message")
     messages = study.messages()
-    out.table_download(say("A row for each student"), "lists-to-send", lambda: messages)
     if not out.printed:
-        out.table(messages, {"user": STUDENT["user"], "message": say("Message")})
+        out.caption(say("The first message reads:"))
+        out.write(messages["message"].iloc[0])
+    out.table_download(say("A row for each student"), "lists-to-send", lambda: messages)
 
 
 def _evidence(scores: pd.DataFrame | None) -> str:

@@ -8,7 +8,7 @@ from campuslens.views.problems.columns import ABOUT_PROBLEM, ADVICE, PROBLEM, UN
 from engine.judge import ProblemStudy
 from engine.judge.catalogue import labels
 from engine.judge.classroom import Classroom
-from engine.wording import say
+from engine.wording import say, together
 
 
 def show(study: ProblemStudy, out: Canvas) -> None:
@@ -30,6 +30,8 @@ def _in_the_class(study: ProblemStudy, out: Canvas) -> None:
         lists = study.recommendations()
         out.heading(say("Try next"))
         _advice(lists[lists["user"] == student], out)
+        messages = study.messages()
+        out.write(together(messages.loc[messages["user"] == student, "message"]))
         if study.spec.as_of is not None:
             out.caption(say("The list is made from the whole log, including the days that came later."))
     if len(unfinished := room.unfinished[room.unfinished["user"] == student].join(facts, on="problem")):
@@ -38,6 +40,7 @@ def _in_the_class(study: ProblemStudy, out: Canvas) -> None:
     if len(solves := room.solves_of(student)):
         out.heading(say("Solves over time"))
         out.chart(solves_over_time(solves, labels(facts, solves["problem"]), room), "solves")
+        out.heading(say("Solved, latest first"))
         out.table(solves[::-1].join(facts, on="problem"), {**PROBLEM, "time": say("Time"), **ABOUT_PROBLEM})
 
 

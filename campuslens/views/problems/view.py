@@ -51,12 +51,13 @@ def _whom(log: Submissions, out: Canvas) -> None:
 def _answer(study: ProblemStudy, out: Canvas) -> None:
     with out.part():
         room = study.classroom()
-        day = room.standing.attempts.clock.in_words(room.standing.today)
         log, spec = room.standing.log, study.spec
         is_narrowed = not spec.whole_log and 0 < len(log.roster) < len(log.histories.users)
         roster = say("Only the students on the roster") if is_narrowed else None
-        scope = [roster, spec.class_name, None if spec.as_of is None else say("As of {day}", day=day)]
-        out.caption(together(scope, " · "))
+        clock, today = room.standing.attempts.clock, room.standing.today
+        is_timed = clock.has_days or spec.as_of is not None
+        day = say("As of {day}", day=clock.in_words(today)) if is_timed else None
+        out.caption(together([roster, spec.class_name, day], " · "))
         out.finding(headline.finding(room))
 
 
