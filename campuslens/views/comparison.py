@@ -14,4 +14,5 @@ MEASURES = {"precision": say("Precision"), "recall": say("Recall"), "hit_rate": 
 
 def compared(out: Canvas, scores: pd.DataFrame, measure: str, measures: Mapping[str, str], key: str) -> None:
     out.chart(charts.comparison(scores, "method", measure, measures[measure], scores["id"] == DEFAULT.id), key)
-    out.table(scores, {"method": say("Method"), **{name: Column(label, ".3f") for name, label in measures.items()}})
+    columns = {name: Column(label, ".3f" if name == "f1" else ".1%") for name, label in measures.items()}
+    out.table(scores, {"method": say("Method"), **columns})

@@ -150,5 +150,5 @@ def verdict(scored: pd.DataFrame) -> list[Message]:
         popular=1000 * popular["precision"],
     )
     if default["precision_low"] <= usual["precision_high"] and usual["precision_low"] <= default["precision_high"]:
-        return [answer, say("The first two are too close to tell apart on so few loans.")]
+        return [answer, say("The margins of the first two overlap, so the gap between them is uncertain.")]
     return [answer]
