@@ -22,7 +22,9 @@ from engine.tree.pruning import prune
 from engine.wording import say
 
 _CONFIDENCES = (0.05, 0.25)
-_LEAF_SHARES = (0.0125, 0.025, 0.05, 0.08, 0.14)
+_LEAF_SHARES = (0.0125, 0.025, 0.05, 0.08)
+_SMALL_CLASS, _ITS_LEAF_SHARE = 300, 0.14
+"""In a larger class such leaves allow only a stump, which wins by luck more often than by right."""
 _TUNING_ROWS = 3_000
 _INNER_FOLDS = 5
 
@@ -104,7 +106,8 @@ class Trainer:
         if not self.settings.is_tuned or (confidence and min_leaf) or self.records.students(rows) <= HANDFUL:
             return Choice(confidence or TreeSettings.confidence, min_leaf or TreeSettings.min_leaf)
         sample = self._tuning_sample(rows)
-        sizes = [min_leaf] if min_leaf else sorted({max(2, round(share * len(rows))) for share in _LEAF_SHARES})
+        shares = (*_LEAF_SHARES, _ITS_LEAF_SHARE) if len(rows) < _SMALL_CLASS else _LEAF_SHARES
+        sizes = [min_leaf] if min_leaf else sorted({max(2, round(share * len(rows))) for share in shares})
         choices = [Choice(each, size) for size, each in product(sizes, [confidence] if confidence else _CONFIDENCES)]
         scaled = [choice._replace(min_leaf=choice.min_leaf * len(sample) / len(rows)) for choice in choices]
         scores, leaves = self.cross_validate(sample, scaled)

@@ -90,7 +90,7 @@ def test_the_list_is_the_top_and_its_record_holds_for_new_students(outlook):
 def test_hits_are_counted_in_each_fold_and_ties_count_in_part():
     concerned, folds = np.array([1, 0, 1, 0, 1, 1, 0, 0], bool), np.repeat([0, 1], 4)
     scores, tied = np.array([4.0, 3, 2, 1, 9, 8, 7, 6]), np.array([1.0, 1, 1, 0, 1, 1, 1, 0])
-    backtest = Backtest(np.arange(8), concerned, folds, scores, tied, "x", np.ones(4), 1.0)
+    backtest = Backtest(np.arange(8), concerned, folds, scores, tied, "x", np.ones(5), 1.0)
     assert backtest.hits(10, among=20) == pytest.approx((7.5, 20 / 3, 5))
 
 

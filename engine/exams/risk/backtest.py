@@ -19,7 +19,7 @@ from engine.progress import Progress, portion
 from engine.wording import say
 
 MOST_COLUMNS = 80
-_FOLDS, _TREES = 5, 60
+_FOLDS, _TREES = 5, 40
 _SHARPNESS = 100
 """A model whose AUC is 0.01 higher than another's weighs e times as much."""
 _LEAST_DOUBT = 0.006

@@ -1,7 +1,8 @@
-"""Four models side by side, since no one of them does best on every course."""
+"""Five models side by side, since no one of them does best on every course."""
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
@@ -12,7 +13,7 @@ from engine.exams.risk.features import Features
 from engine.progress import Progress, silent, tracked
 from engine.wording import say
 
-MODELS = 4
+MODELS = 5
 _CLEAR_ERRORS = 4
 _LANDMARKS = 250
 _ROWS_A_TREE = 4_000
@@ -22,7 +23,10 @@ _THREADS = ThreadpoolController().select(user_api="openmp")
 
 
 class Ensemble:
-    """Logistic regression, the same on a Gaussian kernel, boosted trees, and a forest of so many `trees`."""
+    """Logistic regression, the same on a Gaussian kernel, boosted trees, and two forests of so many `trees`.
+
+    One forest is free, and the other may not go against a clear trend.
+    """
 
     def __init__(
         self, values: pd.DataFrame, concerned: np.ndarray, trees: int, seed: int, progress: Progress = silent
@@ -49,11 +53,11 @@ class Ensemble:
             trees,
             criterion="entropy",
             min_samples_leaf=2,
-            monotonic_cst=_directions(self.features.for_trees(matrix), concerned),
             max_samples=_ROWS_A_TREE if rows > _ROWS_A_TREE else None,
             random_state=seed,
         )
-        self._trees = [boosted, forest]
+        trends = _directions(self.features.for_trees(matrix), concerned)
+        self._trees = [boosted, forest, clone(forest).set_params(monotonic_cst=trends)]
         with _THREADS.limit(limits=1):
             for model, inputs in tracked(self._with_inputs(matrix), progress, say("Learning who is at risk")):
                 model.fit(inputs, concerned)
@@ -75,7 +79,7 @@ class Ensemble:
 
 
 def _directions(matrix: np.ndarray, concerned: np.ndarray) -> np.ndarray:
-    """1 or -1 for a column with which risk clearly rises or falls, so that the forest cannot follow noise against it."""
+    """1 or -1 for a column with which risk clearly rises or falls; else 0."""
     centred = matrix - matrix.mean(axis=0)
     errors = np.linalg.norm(centred, axis=0) * concerned.std()
     trends = concerned @ centred

@@ -14,7 +14,7 @@ from engine.exams.risk.signals import Signal, signals_of
 from engine.progress import Progress
 
 _MOST_ROWS = 20_000
-_TREES = 200
+_TREES = 150
 _MOST_LACKING = 0.75
 
 
