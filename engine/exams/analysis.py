@@ -7,30 +7,30 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from engine import limits
-from engine.errors import InputError, blamed_on
+from engine.errors import InputError
 from engine.exams import sentences, verdicts
 from engine.exams.basis import circumstances, with_only
 from engine.exams.cohort import Cohort
 from engine.exams.factors import has_clear_factor, pass_rates, rank_factors, rates_of
 from engine.exams.headline import has_too_few, headline_group
-from engine.exams.modelling import Choice, Trainer, Trial
+from engine.exams.modelling import Trainer, Trial
 from engine.exams.outline import Branch, Outline
 from engine.exams.outlook import Outlook, outlook, predictions
 from engine.exams.overview.marks import Overview
 from engine.exams.overview.paper import Paper
 from engine.exams.phrases import Phrases
-from engine.exams.records import HANDFUL, Records
+from engine.exams.records import Records
 from engine.exams.rehearsal import Rehearsal, rehearse
 from engine.exams.scores import Scores
 from engine.exams.settings import ExamSettings
+from engine.exams.sweep import sweep
 from engine.exams.term import read_term
 from engine.exams.timing import early_parts
 from engine.lazy import cached_property
 from engine.progress import Progress, portion, silent
 from engine.tables import Reason, Sources
 from engine.tables.joins import JoinOn
-from engine.tree import C45Classifier, TreeSettings
+from engine.tree import C45Classifier
 from engine.tree.export import working
 from engine.tree.nodes import LEAF
 from engine.wording import quoted, say
@@ -237,22 +237,14 @@ class Analysis:
         self, confidences: Sequence[float], min_leaves: Sequence[float], progress: Progress = silent
     ) -> pd.DataFrame:
         """Cross-validated balanced accuracy and leaves of each setting. Its best cell is no fair estimate."""
-        limits.GRID_CELLS.check(len(confidences) * len(min_leaves))
-        for option, name, values in (
-            ("confidences", "confidence", confidences),
-            ("min_leaves", "min_leaf", min_leaves),
-        ):
-            with blamed_on(option):
-                _check_axis(name, values)
-        if self.records.students(self.trainer.rows) < HANDFUL:
-            raise InputError(say("There are too few students to compare settings on."))
-        choices = [Choice(confidence, min_leaf) for min_leaf in min_leaves for confidence in confidences]
-        scores, leaves = self.trainer.cross_validate(self.trainer.rows, choices, progress)
-        return pd.DataFrame(choices).assign(balanced_accuracy=scores, leaves=leaves)
+        return sweep(self.trainer, confidences, min_leaves, progress)
 
     def predict(self, source: Sources, survey: Sources | None = None) -> pd.Series:
         """The classifier's own guess for each row, blanks or not. `risk` is what to act on."""
-        guesses = predictions(self, read_term(self.cohort, source, survey))
+        term = read_term(self.cohort, source, survey)
+        # A log may have got to another day of its term than the one that the tree knows.
+        study = self if term.cohort is self.cohort else self.learnt_from(term.cohort, list(self.cohort.values), silent)
+        guesses = predictions(study, term)
         index = source.index if isinstance(source, pd.DataFrame) and len(source) == len(guesses) else None
         return pd.Series(guesses, index, name="prediction")
 
@@ -315,10 +307,3 @@ class Analysis:
     def rehearse(self, *, bring_in: Collection[str] = (), progress: Progress = silent) -> Rehearsal:
         """How a call list would have worked on the past students, from what is known early."""
         return rehearse(self.cohort, self.settings.seed, bring_in, progress)
-
-
-def _check_axis(name: str, values: Sequence[float]) -> None:
-    if not len(values):
-        raise InputError(say("A sweep needs at least one confidence and one minimum leaf."))
-    for value in values:
-        TreeSettings.declared()[name].check(name, value)

@@ -66,8 +66,9 @@ def outlook(
 ) -> Outlook:
     past, without = term.cohort, barred(term.cohort, bring_in)
     known = pd.concat([term.values, term.parts], axis="columns").drop(columns=without, errors="ignore")
-    tested = [name for name in study.tested_factors if study.has_finding and name not in without]
-    is_recognised = len(known.columns.difference(circumstances(past)))
+    shared = circumstances(past)
+    tested = [name for name in study.tested_factors if study.has_finding and name not in (*without, *shared)]
+    is_recognised = len(known.columns.difference(shared))
     # Where nothing is recognised, any of the past columns may be here under another name.
     sought = [name for name in tested if name not in known] or (() if is_recognised else term.absent)
     settle_columns(past, term, [name for name in sought if name not in without], columns)
@@ -75,7 +76,7 @@ def outlook(
     known = known[_had_already(term, known)]
     with_term = with_only(past, known.columns)
     evidence = Evidence.of(Records.of(with_term), study.settings.seed, portion(progress, 0, 0.6))
-    judged = _judged(evidence, known, circumstances(past), study.settings.seed, portion(progress, 0.6, 0.9))
+    judged = _judged(evidence, known, shared, study.settings.seed, portion(progress, 0.6, 0.9))
     lacking = [name for name in tested if name not in known]
     if lacking and not evidence.beats_chance:  # there is a pattern, but what shows it is not known yet
         judged = judged._replace(risks=np.full(len(known), np.nan), needs=pd.Series(lacking[0], known.index))
@@ -86,7 +87,9 @@ def outlook(
     people, is_ranked = people_of(term.students), table["rank"].notna().to_numpy()
     groups = flags_by_group(term.groups[is_ranked], table["flagged"].to_numpy()[is_ranked], people[is_ranked])
     meaning = study.phrases.risk(evidence.rate) if is_ranked.any() else None
-    finding = together([*_counts(evidence, table, people, lacking), _not_yet(term, lacking, is_ranked.any())])
+    is_over = say("Most already have a result in {column}. Is this a past term?", column=quoted([study.target]))
+    remarks = [_not_yet(term, lacking, is_ranked.any()), is_over if term.has_results else None]
+    finding = together([*_counts(evidence, table, people, lacking), *remarks])
     how = together([meaning, basis(with_term, evidence, without)])
     return Outlook(table, finding, term.reading, tree, how, evidence, judged.gaps, groups)
 

@@ -46,6 +46,7 @@ class Term:
     classes: pd.Series | None
     groups: pd.DataFrame
     cohort: Cohort
+    has_results: bool
 
 
 def read_term(
@@ -99,7 +100,13 @@ def read_term(
     spare = _spare(cohort, roll, [*headers.values(), result])
     values, parts = known.loc[:, ~is_part], known.loc[:, is_part]
     groups = protected_columns(roll.cells.drop(columns=roll.identity.personal))
-    return Term(values, parts, students, roll.names, absent, tuple(empty), spare, reading, roll.classes, groups, cohort)
+    # A gradebook keeps a running total, so only a result beside all its parts shows that the term is over.
+    has_all = not any(name in absent for name in cohort.parts)
+    has_results = bool(result and has_all and answers(roll.cells[result]).notna().mean() > 0.5)
+    names, classes = roll.names, roll.classes
+    return Term(
+        values, parts, students, names, absent, tuple(empty), spare, reading, classes, groups, cohort, has_results
+    )
 
 
 def _those_in(log: Table, join_on: JoinOn | None) -> tuple[Table, Reading]:

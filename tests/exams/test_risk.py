@@ -173,7 +173,9 @@ def test_the_final_exam_is_used_only_on_request_or_once_this_term_has_it(gradebo
     assert "Final exam" not in study.cohort.values
     assert "too late to act on: “Final exam”" in study.finding
     assert "Final exam" in exams.analyse(past, "Outcome", 60, keep=["Final exam"]).tested_factors
-    assert "learnt from “Final exam”" in study.this_term(past.drop(columns="Outcome")).basis
+    outlook = study.this_term(past)
+    assert "learnt from “Final exam”" in outlook.basis
+    assert outlook.finding.endswith("Is this a past term?")
 
 
 def test_only_the_first_half_of_a_run_of_quizzes_is_early():

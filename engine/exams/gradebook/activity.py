@@ -18,12 +18,11 @@ from engine.tables.kinds import kind_of
 from engine.wording import quoted, say, say_count
 
 COUNTS = ("tried", "solved", "unfinished", "attempts", "active_days")
-NO_REASONS = ("tried", "unfinished")
-"""Those who do little have few of these too, so they would make odd advice."""
+NO_REASONS = ("tried", "unfinished", "level")
+"""These would make odd advice: those who do little leave little unfinished, and a level has no unit."""
 LABELS = {
     "solved": say("Problems solved"),
     "attempts": say("Submissions"),
-    "level": say("Level on the judge"),
     "active_days": say("Days active"),
     "days_since_seen": say("Days since the last submission"),
 }

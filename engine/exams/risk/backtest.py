@@ -113,8 +113,8 @@ class Backtest:
 
     def hits(self, picked: int, among: int) -> Hits:
         """For the top `picked` of a class of `among`: from the same top share of each fold."""
-        rates = (self._top_rate(scores, picked / among) for scores in (self.scores, self.by_column))
-        return Hits(*(picked * rate for rate in rates), picked * float(self.concerned.mean()))
+        model, column = (picked * self._top_rate(scores, picked / among) for scores in (self.scores, self.by_column))
+        return Hits(model, column, picked * float(self.concerned.mean()))
 
     def _top_rate(self, scores: np.ndarray, share: float) -> float:
         """Students who tie at the edge of the top each count in part."""

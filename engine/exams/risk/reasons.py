@@ -47,6 +47,8 @@ class Gap(NamedTuple):
         own, usual = self.values
         if self.share is not None:
             facts = {"column": self.label, "own": own, "usual": self.usual, "share": percent(self.share)}
+            if self.label.endswith(("?", "？")):
+                return say("{column} {own}, against {usual} for {share} of those who passed", **facts)
             return say("{column}: {own}, against {usual} for {share} of those who passed", **facts)
         if np.isnan(self.own):
             return say("{column}: none recorded, against {usual}", column=self.label, usual=usual)
