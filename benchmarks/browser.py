@@ -138,6 +138,10 @@ class Visitor:
         if self.tab(name).get_attribute("aria-selected") != "true":
             self.click(self.tab(name))
 
+    def open_part(self, name: str) -> None:
+        """One of the buttons inside a tab."""
+        self.click(self.page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True).locator("visible=true"))
+
     def download(self, label: str) -> Path:
         with self.page.expect_download() as download:
             buttons = self.page.get_by_test_id("stDownloadButton")

@@ -11,9 +11,9 @@ import sys
 import pandas as pd
 import psutil
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.browser import Visitor, serve
-from campuslens.site import sample_bytes, sample_name
 from sample_data.generate import samples
 from tests.support import ROOT, need, sample
 
@@ -24,8 +24,8 @@ def test_the_samples_are_what_their_script_writes():
 
 
 def test_the_examples_in_the_manual(tmp_path, monkeypatch):
-    for name in ("submissions", "scores", "survey", "loans", "clubs"):
-        (tmp_path / sample_name(name)).write_bytes(sample_bytes(name))
+    for packed in (ROOT / "sample_data").glob("*.gz"):
+        (tmp_path / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
     monkeypatch.chdir(tmp_path)
     manual = re.sub(r"^```.*", "", (ROOT / "docs" / "api.md").read_text(encoding="utf-8"), flags=re.MULTILINE)
     failed, attempted = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(manual, {}, "api.md", None, 0))
@@ -94,7 +94,7 @@ def test_the_installed_command_serves_from_any_folder_on_loopback_only(origin, t
     subprocess.run([*pip, "install", "--no-deps", "--target", site, package], check=True)
     with serve([site / "bin" / "campuslens"], tmp_path, PYTHONPATH=str(site)) as server:
         visitor = Visitor(browser, server, "swarm")
-        assert visitor.finding.startswith("240 nodes")
+        expect(visitor.page.get_by_text("240 nodes form")).to_be_visible(timeout=120_000)
         assert "simulated" in visitor.download("Download report").read_text(encoding="utf-8")
         visitor.context.close()
         sockets = psutil.Process(server.process).net_connections()

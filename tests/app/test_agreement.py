@@ -34,7 +34,6 @@ def prepared(name):
         page.upload(first_students("submissions", "student_id", 60))
     if name == "exams":
         page.set("multiselect", "Leave out", ["Homework on time"]).set("number_input", "Pass mark", 55)
-        page.open_tab("term").upload(("term.csv", sample_bytes("survey")), to="This term's students")
     if name == "swarm":
         page.set("selectbox", "Sample", "two-camps").set("selectbox", "Encoding", "cp1252")
     page.desk.choices.update(CHOICES[name])
@@ -86,12 +85,13 @@ def test_the_report_holds_what_was_computed_and_how():
     before = page.report()
     assert all(f"<h2>{title}</h2>" in before for title in ("Tree", "Rules", "Factors", "Accuracy"))
     assert "Why this split" not in before
-    report = page.open_tab("working").report()
-    assert "<h2>Why this split</h2>" in report
+    page.desk.choices["tree"] = "working"
+    report = page.open_tab("tree").report()
+    assert "<h3>Why this split</h3>" in report
     assert f"CampusLens {__version__}" in report
     assert "<td>tree.seed</td><td>7</td>" in report
     assert "<td>pass_mark</td><td>55</td>" in report
-    for name in ("scores", "survey"):
+    for name in ("gradebook", "survey", "next-term"):
         assert f"<td>{sample_name(name)}</td><td>{hashlib.sha256(sample_bytes(name)).hexdigest()}</td>" in report
 
 

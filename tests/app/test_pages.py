@@ -68,7 +68,7 @@ def test_a_wrong_file_names_its_page_and_the_earlier_result_stays():
     page = Page("exams").upload(("loans.csv", sample_bytes("loans")))
     assert "looks like a list of loans" in page.text
     assert [link.label for link in page.app.get("page_link")] == ["Go to Readers"]
-    assert page.press("Remove loans.csv").finding.startswith("379 of 550")
+    assert page.press("Remove loans.csv").finding.startswith("93 of 541")
 
 
 def test_a_file_that_does_not_belong_can_take_the_place_of_the_others():
@@ -81,7 +81,7 @@ def test_a_file_that_does_not_belong_can_take_the_place_of_the_others():
 
 
 def test_a_new_file_or_answer_never_shows_the_old_result():
-    page, scores = Page("exams"), pd.read_csv(sample("scores"))
+    page, scores = Page("exams").set("selectbox", "Sample", "scores"), pd.read_csv(sample("scores"))
     assert page.set("number_input", "Pass mark", 50).finding.startswith(f"{(scores['Score'] < 50).sum()} of 550")
     assert page.set("number_input", "Pass mark", 500).finding is None
     assert "nobody passes" in page.text
@@ -149,8 +149,8 @@ def test_fifty_uploads_leave_only_the_latest_in_memory():
 
 def test_a_column_of_this_term_that_has_another_name_is_matched_on_the_page():
     survey = pd.read_csv(sample("survey")).rename(columns={"Interested in the subject": "Keen?"})
-    page = Page("exams").open_tab("term").upload(("term.csv", survey.to_csv(index=False)), to="This term's students")
-    assert "may need help." not in page.text.replace("who may need help.", "")
+    page = Page("exams").set("selectbox", "Sample", "scores").open_tab("term")
+    assert "may need help" not in page.upload(("term.csv", survey.to_csv(index=False)), to="This term's students").text
     page.control("selectbox", list(page.desk.trays["term"].questions.values())[-1].prompt).set_value("Keen?")
     outlook = page.press("Continue").study.outlook()
     assert outlook.table["risk"].equals(page.study.analysis().risk(sample("survey"))["risk"])
@@ -171,3 +171,10 @@ def test_a_file_of_the_same_name_replaces_the_earlier_one_unless_both_are_kept()
     assert page.press("Keep both").finding.startswith("379 of 550")
     assert page.add(first).upload(second).finding.startswith("379 of 550")  # nothing counts twice, or moves
     assert [file.name for file in page.study.spec.inputs.all_files] == ["marks (2).csv", "marks.csv"]
+
+
+def test_the_samples_next_term_goes_with_the_sample():
+    page = Page("exams").open_tab("term")
+    assert len(page.study.outlook().table) == len(pd.read_csv(sample("next-term")))
+    assert page.upload(fault("marks/four-classes.xlsx")).study.spec.term.files == ()
+    assert len(page.press("Remove four-classes.xlsx").study.spec.term.files) == 1

@@ -14,7 +14,7 @@ from tests.app.driving import Page
 from tests.exams.recount import check_finding, check_rule
 from tests.support import sample
 
-MARKER = "Zq"
+MARKER = "Zq_"  # which the base64 of a chart cannot hold by chance
 # Each page's sample, cut down; its columns that tell who somebody is; and the true answers to its questions.
 RECORDS = {
     "problems": ("submissions", 4_000, ["student_id"], {"user": "student_id", "problem": "problem"}),

@@ -26,7 +26,7 @@ def workbook(visitor, label):
     ("page", "of_the_sample", "name", "of_the_file"),
     [
         ("problems", "17 of 120 students are stuck", "judge/accoding.csv.gz", "607 of 1,236 students are stuck"),
-        ("exams", "379 of 550 students failed", "exams/student-por.csv", "100 of 649 students failed"),
+        ("exams", "93 of 541 students failed", "exams/student-por.csv", "100 of 649 students failed"),
         ("readers", "readers fall into", "loans/shakespeare-and-company.csv.gz", "466 readers fall into"),
         ("swarm", "240 nodes form", "networks/gahuku.csv.gz", "2 of 58 edges are frustrated, which is optimal"),
     ],
@@ -44,16 +44,18 @@ def test_a_teacher(visit):
     teacher = visit("", dark=True)
     assert teacher.download("Sample survey").read_text().startswith("Timestamp,")
     teacher.page.get_by_role("button", name="Open Exams").click()
-    expect(teacher.page.get_by_text("379 of 550")).to_be_visible()
+    expect(teacher.page.get_by_text("93 of 541").first).to_be_visible()
     teacher.upload(real("exams/dropout.csv"))
     assert "1,421 of 4,424 students had the result “Dropout”" in teacher.finding
     look_at_every_tab(teacher)
+    teacher.open_tab("Tree")
     expect(teacher.page.get_by_test_id("stGraphVizChart")).to_contain_text("4,424 students")
     assert teacher.download("Graphviz (DOT)").read_text().startswith("digraph")
     assert "4,424 students" in teacher.download("Image (SVG)").read_text(encoding="utf-8")
-    teacher.open_tab("This term")
+    teacher.open_tab("Call list")
     teacher.upload(real("exams/dropout.csv"), uploader=2)
-    assert workbook(teacher, "Every student's risk")["risk"].mean() == pytest.approx(1421 / 4424)
+    assert len(workbook(teacher, "This list")) == 15
+    assert teacher.download("Slips to print").read_text(encoding="utf-8").count("<section") == 15
 
     teacher.upload(FILES / "grades" / "chinese-workbook.xlsx")
     teacher.press("Use “chinese-workbook.xlsx” instead")
@@ -70,10 +72,11 @@ def test_a_librarian(visit):
     placed = librarian.finding.partition(" readers fall into")[0]
     look_at_every_tab(librarian)
     librarian.type("Find a reader by id", "R0")
-    expect(librarian.page.locator(".annotation-text")).to_have_text("R0")
+    expect(librarian.page.locator(".annotation-text").last).to_have_text("R0")
     librarian.open_tab("A reader")
     assert len(workbook(librarian, "Every reader's books")) == 3_919 * 10
-    librarian.open_tab("Watch it form")
+    librarian.open_tab("Map")
+    librarian.open_part("Watch it form")
     librarian.page.get_by_role("button", name="Open this network").click()
     expect(librarian.page.get_by_text(f"{placed} nodes form")).to_be_visible()
     librarian.page.get_by_role("link", name="Readers").click()

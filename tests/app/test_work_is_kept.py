@@ -48,7 +48,7 @@ def test_a_wrong_file_costs_nothing_and_no_choice_reaches_another_file(visit, tm
         assert teacher.finding == finding
     teacher.press("Remove four-classes.xlsx")
     expect(teacher.button("pass at 60")).to_be_visible()
-    assert teacher.finding.startswith("379 of 550")
+    assert teacher.finding.startswith("93 of 541")
 
 
 def runs_done(visitor):
@@ -150,7 +150,7 @@ def test_an_error_never_hides_the_control_that_mends_it(visit, tmp_path):
     teacher = visit("exams")
     teacher.upload(written(tmp_path, "marks.csv", sample_bytes("scores")))
     teacher.upload(written(tmp_path, "survey.csv", survey.assign(sleep=np.arange(len(survey)) % 9 + 0.5)), uploader=1)
-    teacher.page.get_by_test_id("stSidebar").get_by_text("Factors").click()
+    teacher.click(teacher.page.get_by_test_id("stSidebar").get_by_text("Factors", exact=True))
     teacher.choose("Regroup a factor", "sleep")
     teacher.type("Cut into bands at", "4")
     teacher.press("Remove survey.csv")
@@ -176,7 +176,7 @@ def test_saving_forgetting_and_opening_in_another_browser(visit, tmp_path):
     saved = written(tmp_path, "saved.zip", teacher.download("Save workspace").read_bytes())
     teacher.press("Forget my files")
     teacher.reload()
-    assert teacher.finding.startswith("379 of 550")
+    assert teacher.finding.startswith("93 of 541")
 
     colleague = visit("exams")
     assert "four-classes" not in colleague.page.content()
