@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from engine.judge.background import Background
-from engine.judge.catalogue import labels
+from engine.judge.catalogue import in_a_sentence
 from engine.lazy import cached_property
 from engine.ranking.histories import Histories
 from engine.ranking.sequences import PairCounts, count_pairs
@@ -103,7 +103,7 @@ class _Listed:
         is_enough = (counts >= _FEWEST) & (counts >= share * solvers)
         best = np.arange(len(counts)), np.argmax(is_enough * counts / (solvers + _MANY), axis=1)
         some, of, source = counts[best], solvers[best], self._sources[best]
-        return is_enough[best], lambda at: {"some": some[at], "all": of[at], "source": self._names[source[at]]}
+        return is_enough[best], lambda at: {"some": some[at], "all": of[at], "source": self._names(source[at])}
 
     def _lately(self, fewest: int) -> _Statement:
         solves, clock = self.solves, self.background.clock
@@ -113,7 +113,9 @@ class _Listed:
                 some >= fewest, lambda at: say_each("Solved by {some} students in the log's last 7 days", some=some[at])
             )
         count = min(_LAST_SOLVES, len(solves.events) // 5)
-        some = self._solvers(solves.moments > solves.moments.max() - count)
+        is_last = solves.moments > solves.moments.max() - count
+        # Where most of them share a time, as on a scoreboard without any, none came last.
+        some = self._solvers(is_last & (len(np.unique(solves.times[is_last])) > count / 2))
         return _Statement(
             some >= fewest,
             lambda at: say_each(
@@ -155,7 +157,7 @@ class _Listed:
             latest = at, np.argmax(holds[at], axis=1)
             source, topics = self._sources[latest], np.append(known.topic_names, "")[self._topics[latest]]
             rated = {"rating": ratings[self.problems[at]], "theirs": ratings[source]}
-            return {"source": self._names[source], "topic": topics, **rated}
+            return {"source": self._names(source), "topic": topics, **rated}
 
         return _Statement(holds.any(axis=1), lambda at: words(facts(at)))
 
@@ -167,6 +169,11 @@ class _Listed:
         yield _Statement(some == 2, lambda _: say("Solved by 2 students so far"))
         yield _Statement(some == 1, lambda _: say("Solved by 1 student so far"))
         yield _Statement(some == 0, lambda _: say("Nobody in the log has solved this yet"))
+
+    def _names(self, problems: np.ndarray) -> pd.Index:
+        distinct, places = np.unique(problems, return_inverse=True)
+        facts = self.background.problems.facts
+        return pd.Index([in_a_sentence(facts, each) for each in facts.index[distinct]], dtype="str")[places]
 
     def _solvers(self, counted: np.ndarray) -> np.ndarray:
         """How many of the solves in a mask are of each listed problem."""
@@ -192,7 +199,3 @@ class _Listed:
         return np.column_stack(
             [self.background.problems.shared_topics(self.problems, each) for each in self._sources.T]
         )
-
-    @cached_property
-    def _names(self) -> pd.Index:
-        return pd.Index(labels(self.background.problems.facts, self.solves.items).values(), dtype="str")

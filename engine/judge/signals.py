@@ -60,15 +60,17 @@ def lasting_signals(problems: Problems, train: Histories) -> Iterator[tuple[str,
     ahead, solved = row_shares(counts), train.matrix()
     yield "sequence", Linked(_recent(0.5, 8), ahead)
     yield "very-next", Linked(_recent(0.2, 2), row_shares(nearby_items(train, _GAPS[:4] ** 1.3, NO_WEIGHTS, 50)))
+    yield "soon-after", Linked(_recent(0.75, 10), row_shares(nearby_items(train, np.ones(10), NO_WEIGHTS, _LINKS)))
     yield "surprising", Linked(_recent(0.5, 8), row_shares(scaled(counts, columns=(train.popularity + 5.0) ** -0.7)))
     yield "eligible", Linked(_recent(0.92, 30), _among_those_who_could(train, counts))
-    yield "skipped", Linked(_recent(0.6, 8), row_shares(csr_array(strongest(csr_array(counts.T), _LINKS))))
+    yield "skipped", Linked(_recent(0.6, 8), row_shares(strongest(csr_array(counts.T), _LINKS)))
     yield "followers", partial(followers, train)
     yield "neighbours", neighbours(_recent(0.9, 20), unit_rows(solved), train.recent(1, 300), 50)
     order = problems.numbering[train.popularity[problems.numbering] > 0]
     yield "next-id", Linked(_recent(0.4, 5), _steps_along(order, _AHEAD, len(train.items)))
     yield "previous-id", Linked(_recent(0.4, 5), _steps_along(order, _BEHIND, len(train.items)))
     yield "moment", _contemporaries(train, 500)
+    yield "latest", same_for_all(np.bincount(train.events, 0.6 ** np.minimum(train.ages, 50), len(train.items)))
     yield "popular", most_popular(train)
     if (problems.grades >= 0).any():
         yield from _by_rating(problems.grades, order, train)

@@ -16,7 +16,7 @@ def lasting_traits(known: Problems, train: Histories) -> dict[str, Trait]:
     is_solved = train.popularity > 0
     places = np.empty(len(train.items), int)
     places[known.numbering] = np.cumsum(is_solved[known.numbering])
-    traits = {
+    traits: dict[str, Trait] = {
         "id-distance": partial(_distance, places),
         "popularity-gap": partial(_gap, np.log1p(train.popularity), 0),
         "age-gap": partial(_gap, _log_ages(train), 0),

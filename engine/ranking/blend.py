@@ -23,6 +23,7 @@ _BLOCK = 1_000
 _PATIENCE = 2
 _FORMS = ("root", "log", "of best")
 _TRAIT = "trait"
+_LEARNING = say("Learning from earlier histories")
 
 Trait: TypeAlias = Callable[[Histories, np.ndarray, np.ndarray], np.ndarray]
 """Gives a number for each pair of a row of some users and an item. Unlike a signal, it nominates nothing."""
@@ -110,13 +111,12 @@ def learn_weights(
     splits = [split for split in recipe.hold_outs(train) if len(split.scored)]
     if not splits:
         return prior
-    examples: list[Choices] = []
-    for number, split in enumerate(splits):
-        part = portion(progress, number / len(splits), number / len(splits), say("Learning from earlier histories"))
-        unfitted = recipe.blend(split.train, prior, part)
-        examples.extend(_examples(unfitted, split, part))
-    weights = fit_softmax(examples, unfitted.weights, recipe.pull)
-    return pd.Series(weights, _labels(recipe, unfitted.signals, unfitted.traits))
+    examples, count = list[Choices](), len(splits)
+    for done in tracked(range(count), progress, _LEARNING):
+        # A hold-out is as large as the log, so each is let go before the next one's signals are built.
+        start, part = _examples(recipe, prior, splits.pop(0), portion(progress, done / count, done / count, _LEARNING))
+        examples.extend(part)
+    return pd.Series(fit_softmax(examples, start.to_numpy(), recipe.pull), start.index)
 
 
 def in_blocks(queries: Histories, progress: Progress, doing: str, size: int = _BLOCK) -> Iterator[Histories]:
@@ -130,16 +130,17 @@ def _labels(recipe: Recipe, signals: Collection[str], traits: Collection[str]) -
     return pd.MultiIndex.from_tuples([*product(_FORMS, signals), *product([_TRAIT], traits), *in_context])
 
 
-def _examples(blend: Blend, split: Split, progress: Progress) -> Iterator[Choices]:
-    """Candidates for a sample of the scored users, and what each is worth: the sooner it came, the more."""
-    doing = say("Learning from earlier histories")
-    sample = np.unique(np.linspace(0, len(split.scored) - 1, blend.recipe.sample).astype(int))
-    queries = in_blocks(split.train.take(split.scored[sample]), progress, doing)
-    for block, hidden in zip(queries, in_blocks(split.hidden.take(sample), silent, doing), strict=True):
+def _examples(recipe: Recipe, prior: pd.Series, split: Split, progress: Progress) -> tuple[pd.Series, list[Choices]]:
+    """The prior of every feature; and a sample of users' candidates, each worth the more the sooner it came."""
+    blend, examples = recipe.blend(split.train, prior, progress), []
+    sample = np.unique(np.linspace(0, len(split.scored) - 1, recipe.sample).astype(int))
+    queries = in_blocks(split.train.take(split.scored[sample]), progress, _LEARNING)
+    for block, hidden in zip(queries, in_blocks(split.hidden.take(sample), silent, _LEARNING), strict=True):
         candidates, features = blend.candidates(block)
         places = hits(candidates, hidden)
         if places.any():
-            yield informative(Choices(candidates.starts, features, (places > 0) / (places + _PATIENCE)))
+            examples.append(informative(Choices(candidates.starts, features, (places > 0) / (places + _PATIENCE))))
+    return pd.Series(blend.weights, _labels(recipe, blend.signals, blend.traits)), examples
 
 
 @compiled

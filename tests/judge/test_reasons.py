@@ -18,7 +18,7 @@ class Recount:
         self.solves = rows[rows["verdict"] == "AC"].drop_duplicates(["user", "problem"]).reset_index(drop=True)
         self.when = self.solves.reset_index().pivot(index="user", columns="problem", values="index")
         self.when = self.when.reindex(index=[*rows["user"].unique(), "new"], columns=facts.index)
-        self.ids = dict(zip(facts.index + " " + facts["title"], facts.index, strict=True))
+        self.ids = dict(zip(facts.index + " “" + facts["title"] + "”", facts.index, strict=True))
 
     def kind(self, row):
         for name, pattern in self.PATTERNS.items():
