@@ -14,7 +14,10 @@ from engine.ranking.histories import Histories, oldest_first
 
 @dataclass(frozen=True, eq=False)
 class Attempts:
-    """An entry for each submission, oldest first. The categories of `users` include those who submitted nothing."""
+    """An entry for each submission, oldest first. The categories of `users` include those who submitted nothing.
+
+    It `lacks_failures` if it was made from solves that were parted from their log's failed attempts.
+    """
 
     users: pd.Categorical
     problems: pd.Categorical
@@ -22,6 +25,7 @@ class Attempts:
     verdicts: pd.Categorical
     accepted: np.ndarray
     clock: Clock
+    lacks_failures: bool = False
 
     def __len__(self) -> int:
         return len(self.times)
@@ -37,6 +41,7 @@ class Attempts:
         users = pd.Categorical(rows["users"].astype("str"), students)
         problems, verdicts = (pd.Categorical(rows[name].astype("str")) for name in ("problems", "verdicts"))
         whole = cls(users, problems, rows["times"].to_numpy(), verdicts, rows["accepted"].to_numpy(), parts[0].clock)
+        whole = replace(whole, lacks_failures=any(part.lacks_failures for part in parts))
         return whole.take(oldest_first(whole.times, np.ones(len(whole), bool)))
 
     def take(self, rows: np.ndarray | slice) -> Self:

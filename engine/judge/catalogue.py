@@ -1,5 +1,6 @@
 """What is shown beside a problem's id: its title, tags, rating and link."""
 
+import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
@@ -10,7 +11,7 @@ from engine.judge.submissions import Submissions
 from engine.tables.words import pattern
 from engine.wording import quoted, say
 
-_PLACE = "{problem}"
+_PLACES = re.compile(r"\{(problem|contest|index)\}")
 EXAMPLE_PATTERN = "https://judge.example/p/{problem}"
 
 
@@ -24,15 +25,31 @@ def catalogue(log: Submissions, link_pattern: str = "") -> pd.DataFrame:
     facts = log.problems.reindex(problem_ids(log)).rename_axis("problem")
     if not (link_pattern := link_pattern.strip()):
         return facts
-    if _PLACE not in link_pattern or not pattern("link").fullmatch(link_pattern.replace(_PLACE, "1")):
+    links = _links(facts.index, link_pattern)
+    return facts.assign(link=facts["link"].fillna(links) if "link" in facts else links)
+
+
+def _links(ids: pd.Index, link_pattern: str) -> pd.Series:
+    """Missing where the pattern asks for the parts of an id that has none.
+
+    >>> _links(pd.Index(["4:A", "1907G2", "sums"]), "https://judge.example/{contest}/{index}").tolist()
+    ['https://judge.example/4/A', 'https://judge.example/1907/G2', nan]
+    """
+    wanted = set(_PLACES.findall(link_pattern))
+    if not (wanted and pattern("link").fullmatch(_PLACES.sub("1", link_pattern))):
         message = say(
             "A link pattern starts with http:// or https:// and holds {place}, as in {example}.",
-            place=_PLACE,
+            place="{problem}",
             example=EXAMPLE_PATTERN,
         )
         raise InputError(message, culprit=("link_pattern",))
-    links = pd.Series([link_pattern.replace(_PLACE, quote(each, safe="")) for each in facts.index], facts.index, "str")
-    return facts.assign(link=facts["link"].fillna(links) if "link" in facts else links)
+
+    def link(problem: str) -> str | None:
+        parts = pattern("contest_and_index").fullmatch(problem)
+        places = {"problem": quote(problem, safe=":")} | (parts.groupdict() if parts else {})
+        return link_pattern.format_map(places) if wanted <= places.keys() else None
+
+    return pd.Series(map(link, ids), ids, "str")
 
 
 def labels(facts: pd.DataFrame, ids: Iterable[str], column: str = "title") -> dict[str, str]:

@@ -1,5 +1,6 @@
 """First solves as a DataFrame that also knows the rest of its log, so that it can stand for the log."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
@@ -22,11 +23,13 @@ class Solves(pd.DataFrame):
     """A row for each solve. The students `without_a_solve` and the `origins` follow it for as long as it is whole.
 
     Concatenating keeps those of every part. Filtering drops them, for no filter on solves can have chosen them.
+    That its log `had_failures` is never dropped, so that what is left cannot pass for a log in which nobody failed.
     """
 
-    _metadata: ClassVar[list[str]] = ["without_a_solve", "origins"]
+    _metadata: ClassVar[list[str]] = ["without_a_solve", "origins", "had_failures"]
     without_a_solve: tuple[str, ...] = ()
     origins: tuple[Origin, ...] = ()
+    had_failures: bool = False
 
     @property
     def _constructor(self) -> type[Self]:
@@ -36,6 +39,7 @@ class Solves(pd.DataFrame):
         super().__finalize__(other, method, **options)
         parts = getattr(other, "input_objs", [other])
         ours = [part for part in parts if isinstance(part, Solves)]
+        self.had_failures = any(part.had_failures for part in ours)
         if not ours or len(self) != sum(map(len, parts)):
             ours = []
         self.without_a_solve = tuple(dict.fromkeys(each for part in ours for each in part.without_a_solve))
@@ -45,7 +49,7 @@ class Solves(pd.DataFrame):
 
 def origins_of(source: Sources) -> list[Origin]:
     """The logs that these frames were loaded from; none if a solve has been added, removed or altered since."""
-    parts = source if isinstance(source, list | tuple) else [source]
+    parts = _parts(source)
     frames = [part for part in parts if isinstance(part, Solves) and part.origins]
     if not frames or len(frames) < len(parts):
         return []
@@ -53,6 +57,14 @@ def origins_of(source: Sources) -> list[Origin]:
     now, then = pd.concat(map(pd.DataFrame, frames)), pd.concat(origin.solves for origin in origins)
     now = now.filter(then.columns)
     return origins if now.equals(then) or _checksum(now) == _checksum(then) else []
+
+
+def had_failures(source: Sources) -> bool:
+    return any(isinstance(part, Solves) and part.had_failures for part in _parts(source))
+
+
+def _parts(source: Sources) -> Sequence[Any]:
+    return source if isinstance(source, list | tuple) else [source]
 
 
 def _checksum(solves: pd.DataFrame) -> int:

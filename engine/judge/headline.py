@@ -62,9 +62,10 @@ def _obstacles(classroom: Classroom) -> str:
         "The class is held up most by {problem}: {count:,} of the {tried:,} students who tried it have not solved it.",
         **worst,
     )
-    others = together((say("{problem} ({count:,} of {tried:,})", **each) for each in rest), ", ")
-    following = say_count("Next comes {problems}.", "Next come {problems}.", len(rest), problems=others)
-    return together([lead, following if rest else None])
+    others = [say("{problem} ({count:,} of {tried:,})", **each) for each in rest]
+    if len(others) == 2:
+        return together([lead, say("Next come {second} and {third}.", second=others[0], third=others[1])])
+    return together([lead, *(say("Next comes {second}.", second=each) for each in others)])
 
 
 def _stuck(classroom: Classroom) -> str | None:

@@ -9,16 +9,17 @@ import pandas as pd
 from engine.errors import InputError, blamed_on
 from engine.judge.catalogue import catalogue, problem_ids
 from engine.judge.challenge import CHALLENGES, Hardness
-from engine.judge.messages import read_sent
 from engine.judge.names import Names, as_texts, find_problems
 from engine.judge.recommender import Recommender, fit
 from engine.judge.roster import Users, are_files, students_called
+from engine.judge.sent import read_sent
 from engine.judge.submissions import Submissions, read_submissions, submissions_of
 from engine.judge.topics import topics_of
 from engine.progress import Progress, portion, silent
 from engine.ranking.tables import LIST_LENGTH
 from engine.settings import Setting
 from engine.tables import Sources, open_each
+from engine.tables.headers import candidates
 from engine.wording import quoted, say, together
 
 CHALLENGE = Setting(
@@ -167,7 +168,7 @@ def recommend(
         students = students_called(users, log)
     else:
         students = log.histories.users
-    earlier = None if sent is None else read_sent(sent, log).pairs
+    earlier = None if sent is None or (isinstance(sent, list | tuple) and not sent) else read_sent(sent, log).pairs
     wished = wishes(log, k, topics, challenge, leave_out, earlier, portion(progress, 0, 0.1))
     facts = catalogue(log, link_pattern)
     lists = wished.for_students(fit(log, portion(progress, 0.1, 0.4)), students, portion(progress, 0.4, 1))
@@ -181,6 +182,9 @@ def _with_lists(source: Sources | Submissions, lists: dict[str, Sources | None])
         for kind, given in lists.items()
         for place, table in enumerate([] if given is None else open_each(given), 1)
     }
+    for table, kind in tables.items():
+        if kind == "students" and candidates(table, "problem") and not candidates(table, "user"):
+            raise InputError(say("users is a list of problems. Give a roster of students."), culprit=("users",))
     if not tables:
         return submissions_of(source)
     main = source.frame if isinstance(source, Submissions) else source

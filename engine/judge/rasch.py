@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
+from engine.errors import InputError
 from engine.judge.attempts import Attempts
 from engine.progress import Progress, silent
 from engine.wording import say
@@ -28,6 +29,12 @@ class Rasch(NamedTuple):
 
 def fit_rasch(attempts: Attempts, progress: Progress = silent) -> Rasch:
     """All NaN unless some tried problems were solved and others were not, for then nothing sets any apart."""
+    if attempts.lacks_failures:
+        message = say(
+            "These solves were filtered or changed after loading, which left the failed attempts behind. Give the "
+            "file, or filter the log before it is loaded. For an earlier day, use until."
+        )
+        raise InputError(message)
     pairs = attempts.pairs
     model = Rasch(*(np.full(len(side.categories), np.nan) for side in (attempts.users, attempts.problems)))
     if pairs["solved"].nunique() == 2:

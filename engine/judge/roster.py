@@ -40,9 +40,10 @@ def are_files(given: Any) -> bool:
 
 
 def students_called(typed: Any, log: Submissions) -> pd.Index:
-    """Each as the log writes it. An id that the log lacks stands for somebody new."""
-    names = Names(log.histories.users)
-    students = pd.Index([names.id_or_itself(name) for name in as_texts(typed)], dtype="str").unique()
+    """Each as the log writes it, from an id or a name. An id that the log lacks stands for somebody new."""
+    names = Names(log.histories.users, log.students.get("name"))
+    called = as_texts(names.split(typed) if isinstance(typed, str) else typed)
+    students = pd.Index(map(names.id_or_itself, called), dtype="str").unique()
     if students.empty:
         raise InputError(say("users names nobody. Give at least one id, or leave it out."), culprit=("users",))
     return students

@@ -50,10 +50,12 @@ class Standing:
             "The log has only accepted submissions, so it cannot show who is stuck, how difficult a problem is, or a "
             "student's level. Export the failed ones too."
         )
+        all_solved = say("Whatever was tried was solved in the end, so there is no difficulty or level to show.")
         no_repeats = say("The log has one row at most for a student and a problem, so it cannot show who is stuck.")
         no_days = say("The log's times give only an order, so it cannot show who has gone quiet.")
         holds = {
             no_failures: not attempts.has_failures,
+            all_solved: attempts.has_failures and bool(attempts.pairs["solved"].all()),
             no_repeats: attempts.has_failures and not attempts.has_repeats,
             no_days: not attempts.clock.has_days,
         }

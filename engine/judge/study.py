@@ -8,11 +8,12 @@ import pandas as pd
 from engine.judge.catalogue import catalogue
 from engine.judge.classroom import Classroom
 from engine.judge.lists import CHALLENGE, Wishes, described, wishes
-from engine.judge.messages import MESSAGE, Sent, messages, read_sent
+from engine.judge.messages import MESSAGE, messages
 from engine.judge.picture import Picture, picture
 from engine.judge.recommender import Recommender, fit
 from engine.judge.research import Research, ResearchSpec
 from engine.judge.roster import members
+from engine.judge.sent import Sent, read_sent
 from engine.judge.standing import Standing
 from engine.judge.submissions import Submissions, read_submissions
 from engine.progress import Progress
@@ -51,7 +52,14 @@ class ProblemSpec(ResearchSpec):
     leave_out_typed: str = setting("", say("Or paste them"), say("Ids or titles, with commas between."), of_files=True)
     sent: Inputs = field(default_factory=Inputs)
     link_pattern: str = setting(
-        "", say("Link pattern"), say("A problem's address, with {place} for its id.", place="{problem}")
+        "",
+        say("Link pattern"),
+        say(
+            "A problem's address, with {problem} for its id; or {contest} and {index} for the parts of one like 1907G.",
+            problem="{problem}",
+            contest="{contest}",
+            index="{index}",
+        ),
     )
     message: str = setting(
         str(MESSAGE),

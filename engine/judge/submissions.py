@@ -11,7 +11,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.judge.attempts import Attempts
 from engine.judge.clock import Clock, clock_of
-from engine.judge.frame import Origin, Solves, origins_of, with_every_student
+from engine.judge.frame import Origin, Solves, had_failures, origins_of, with_every_student
 from engine.judge.logs import scoreboard, verdicts
 from engine.judge.logs.details import Choices, is_a_list, read_details
 from engine.judge.logs.entries import Entries
@@ -47,6 +47,7 @@ class Submissions:
         users, problems = solves.users[solves.owners[order]], solves.items[solves.events[order]]
         frame = Solves({"user": users, "problem": problems, "time": solves.times[order]})
         frame.without_a_solve = tuple(solves.users[solves.lengths == 0])
+        frame.had_failures = self.attempts.has_failures or self.attempts.lacks_failures
         frame.origins = (Origin(pd.DataFrame(frame), self.attempts, self.problems, self.students, self.roster),)
         return frame
 
@@ -146,13 +147,13 @@ def read_submissions(
     _sum_up(histories, entries.reading)
     log = Submissions(histories, entries.reading, known.problems, known.students, attempts, known.roster)
     is_read_as_loaded = (user, problem, time, verdict, time_unit) == (None,) * 5
-    return _with_origins(log, origins_of(source) if is_read_as_loaded else [])
+    if is_read_as_loaded and (origins := origins_of(source)):
+        return _with_origins(log, origins)
+    return replace(log, attempts=replace(attempts, lacks_failures=had_failures(source)))
 
 
 def _with_origins(log: Submissions, origins: list[Origin]) -> Submissions:
     """A frame of solves gets back the failed attempts, titles and names that were read with it."""
-    if not origins:
-        return log
     problems = reduce(pd.DataFrame.combine_first, [each.problems for each in origins], log.problems)
     students = reduce(pd.DataFrame.combine_first, [each.students for each in origins], log.students)
     attempts = Attempts.together([each.attempts for each in origins], log.histories.users)
@@ -182,9 +183,14 @@ def _attempts(entries: Entries, is_solve: np.ndarray, students: pd.Index, clock:
     rows = entries.rows[entries.problems.codes[entries.rows] >= 0]
     entries.reading.count(Reason("no-problem", say("rows that only name a student")), len(entries.rows) - len(rows))
     rows = rows[oldest_first(entries.times[rows], np.ones(len(rows), bool))]
+    is_accepted = is_solve[rows]
+    if entries.attempts is not None:
+        entries.reading.rows += int(entries.attempts[rows].sum()) - len(rows)
+        rows = np.repeat(rows, entries.attempts[rows])
+        is_accepted = is_solve[rows] & (np.diff(rows, append=-1) != 0)
     users, unjudged = entries.users[rows].set_categories(students), np.full(len(rows), -1, np.int8)
     judged = pd.Categorical.from_codes(unjudged, []) if entries.verdicts is None else entries.verdicts[rows]
-    return Attempts(users, entries.problems[rows], entries.times[rows], judged, is_solve[rows], clock)
+    return Attempts(users, entries.problems[rows], entries.times[rows], judged, is_accepted, clock)
 
 
 def _first_solves(attempts: Attempts, reading: Reading) -> Histories:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, TypeAlias
 
 import pandas as pd
+from pandas.api.types import infer_dtype, is_list_like
 
 from engine import limits
 from engine.errors import InputError
@@ -107,14 +108,24 @@ def _opened(
             continue
         blank = Table(pd.DataFrame(), say("the table") if is_anonymous else quoted([file]), file=file)
         if isinstance(source, pd.DataFrame):
-            cells = source.set_axis(unique_names(source.columns), axis="columns")
-            table = replace(blank, cells=cells.reset_index(drop=True))
+            table = replace(blank, cells=_cells_of(source))
         else:
             table = read_file(
                 source, replace(blank, name=say("the file")) if is_anonymous else blank, sheets, encoding, header_row
             )
         tables.append(_checked(combine_sheets(table, table.book, join_on) if table.book else table))
     return tables
+
+
+def _cells_of(frame: pd.DataFrame) -> pd.DataFrame:
+    """A named index is a column too, and a list in a cell, such as tags, is written as a file would have it."""
+    if levels := [name for name in frame.index.names if name is not None and name not in frame.columns]:
+        frame = frame.reset_index(levels)
+    cells = frame.set_axis(unique_names(frame.columns), axis="columns").reset_index(drop=True)
+    for header in cells.columns[cells.dtypes == "object"]:
+        if infer_dtype(cells[header]).startswith("mixed"):
+            cells[header] = cells[header].map(lambda cell: "; ".join(map(str, cell)) if is_list_like(cell) else cell)
+    return cells
 
 
 def _distinct_names(sources: Sequence[Source]) -> list[str]:

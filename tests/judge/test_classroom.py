@@ -11,7 +11,7 @@ from engine.judge import headline
 from engine.judge.picture import SOLVED, TRIED
 from engine.judge.rasch import PRIOR_VARIANCE
 from tests.judge.course import DIFFICULTIES, course, dated, study_of
-from tests.support import FILES, fault, file
+from tests.support import FILES, file
 
 LOG = course()
 
@@ -76,8 +76,31 @@ def test_a_loaded_frame_stands_for_its_log_until_it_is_altered():
     halves = [judge.load_submissions(part) for _, part in LOG.groupby(LOG["user"] < "s30")]
     for same in (frame, frame.sort_values("problem"), pickle.loads(pickle.dumps(frame)), halves, pd.concat(halves)):
         assert judge.difficulty(same).equals(whole)
-    for altered in (frame.head(300), frame.assign(user="x" + frame["user"])):
-        assert judge.difficulty(altered)["difficulty"].isna().all()
+    filtered = frame.head(300)
+    for altered in (filtered, frame.assign(user="x" + frame["user"]), judge.load_submissions(filtered), [frame, LOG]):
+        with pytest.raises(InputError, match="left the failed attempts behind"):
+            judge.difficulty(altered)
+    assert len(judge.recommend(filtered))
+    assert judge.difficulty(judge.load_submissions(LOG.query("verdict == 'AC'")).head(300))["solved"].sum() == 300
+
+
+def test_a_log_in_which_everything_was_solved_in_the_end_says_why_it_has_no_difficulty():
+    solved = LOG.merge(LOG.loc[LOG["verdict"] == "AC", ["user", "problem"]])
+    assert "solved in the end" in judge.difficulty(solved).attrs["limits"][0]
+
+
+def test_a_few_among_many_hold_no_class_up():
+    rows = [(f"s{number}", "P1", "WA" if number < 2 else "AC") for number in range(30)]
+    log = pd.DataFrame(rows, columns=["user", "problem", "verdict"])
+    lead = headline.finding(study_of(log, pd.DataFrame({"problem": ["P1"], "title": ["Sums"]})).classroom())[0]
+    assert lead.startswith("No problem holds up much of the class. At worst, 2 of the 30 students who tried P1 “Sums”")
+
+
+def test_a_failure_is_counted_without_its_share_of_the_tests():
+    log = LOG.assign(verdict=LOG["verdict"].mask(LOG["verdict"] == "WA", "答案错误" + LOG["time"].astype(str) + "%"))
+    assert judge.difficulty(log)["verdicts"].iloc[-1] == judge.difficulty(LOG)["verdicts"].iloc[-1].replace(
+        "WA", "答案错误"
+    )
 
 
 def test_a_log_of_solves_gives_no_difficulty_and_says_so():
@@ -135,8 +158,8 @@ def test_what_plain_numbers_are_can_be_corrected():
         judge.read_submissions(dated(LOG), time_unit="days")
 
 
-def test_a_scoreboard_cannot_show_who_is_stuck():
-    room = study_of(file(fault("logs/scoreboard.csv").read_bytes())).classroom()
+def test_a_scoreboard_of_ticks_cannot_show_who_is_stuck():
+    room = study_of(file("Student,A,B,C\nana,✓,✓,✗\nbo,AC,,WA\n")).classroom()
     assert "cannot show who is stuck" in headline.finding(room)[-1]
 
 

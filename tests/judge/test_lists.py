@@ -150,6 +150,24 @@ def test_last_weeks_download_is_left_out_student_by_student(study, step, save):
         judge.read_submissions(LOG, details=getattr(study, step)())
 
 
+def test_earlier_files_of_every_form_are_left_out_together(study):
+    first = study.recommendations()
+    second = judge.recommend(study.submissions(), sent=first)
+    exam = pd.DataFrame({"题号": DIFFICULTIES.index[:5]})
+    third = judge.recommend(study.submissions(), sent=[study.messages(), second, exam])
+    assert third.merge(pd.concat([first, second]), on=["user", "problem"]).empty
+    assert len(third) and not third["problem"].isin(exam["题号"]).any()
+
+
+def test_students_are_typed_by_id_or_name_and_problems_come_as_python_keeps_them():
+    problems = pd.DataFrame({"tags": [["dp", "all"], ["all"]] * 20}, DIFFICULTIES.index.rename("problem"))
+    log = LOG.assign(name="Zq " + LOG["user"])
+    lists = judge.recommend(log, users="S01, zq s02", problems=problems, topics="dp")
+    assert (set(lists["user"]), set(lists["tags"])) == ({"s01", "s02"}, {"dp; all"})
+    with pytest.raises(InputError, match="list of problems"):
+        judge.recommend(LOG, users=problems)
+
+
 def test_problems_are_found_as_they_are_typed():
     ids, titles = pd.Index(["P1", "P2", "a", "A", "007"]), pd.Series({"P1": "Hello, world", "P2": "Twin", "a": "Twin"})
     assert find_problems(["hello,  World，ｐ2", 7, "a A"], ids, titles) == ["P1", "P2", "007", "a", "A"]

@@ -30,6 +30,28 @@ def test_a_time_in_a_cell_is_a_solve(kind):
     assert not any("differ" in note for note in read.reading.notes)
 
 
+@pytest.mark.parametrize(
+    ("cell", "solved", "attempts"),
+    [
+        ("+", 1, 1),
+        ("+3", 1, 4),
+        ("+2 (45)", 1, 3),
+        ("+ (45)", 1, 1),
+        ("0:40:00(-1)", 1, 2),
+        ("100 (2) 0:20", 1, 3),
+        ("140/2", 1, 2),
+        ("20 2 tries", 1, 2),
+        ("-5", 0, 5),
+        ("(-2)", 0, 2),
+        ("3/--", 0, 3),
+        ("-9999999", 0, 1),
+    ],
+)
+def test_a_cell_counts_for_the_attempts_that_it_states(cell, solved, attempts):
+    last = judge.difficulty(file(f"Team,A,B,C\nana,+,-1,{cell}\nbo,+1,+,\n")).iloc[-1]
+    assert last[["tried", "solved", "attempts"]].tolist() == [1, solved, attempts]
+
+
 def test_ticks_under_titles():
     text = "Student,Two Sum,Primes,Knapsack\nana,✓,✓,✗\nbo,AC,,WA\n"
     assert solves(judge.load_submissions(file(text))) == {"ana": "Two SumPrimes", "bo": "Two Sum"}

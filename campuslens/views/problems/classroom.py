@@ -12,6 +12,7 @@ from engine.judge.picture import SOLVED
 from engine.wording import say, say_count, together
 
 _BARS = 10
+_NEARLY_ALL = 0.99
 _PICTURE_SIZES = (50, 150, 400, 1_000)
 _SOLVED: Columns = {"solved": say("Solved")}
 _PROBLEMS: Columns = {
@@ -152,7 +153,7 @@ def _picture(study: ProblemStudy, out: Canvas) -> None:
         "These {count:,} problems, of {all:,}, make up {share:.0%} of all that these students tried.",
         columns,
         all=len(room.problems),
-        share=picture.share,
+        share=min(picture.share, _NEARLY_ALL),
     )
     some_students = say("An even sample of {count:,} students is drawn.", count=rows)
     notes = {some_problems: columns < len(room.problems), some_students: rows < len(room.students)}

@@ -15,7 +15,8 @@ PROMPTS = {"user": say("Student"), "problem": say("Problem"), "time": say("Time"
 class Entries(NamedTuple):
     """An entry for each submission. `rows` lists the real ones, so that of two at one time the earlier comes first.
 
-    One that has a student but neither a problem nor a verdict only says that there is such a student.
+    One that has a student but neither a problem nor a verdict only says that there is such a student. A scoreboard's
+    entry stands for several `attempts`, of which all but the last failed.
     """
 
     users: pd.Categorical
@@ -24,6 +25,7 @@ class Entries(NamedTuple):
     verdicts: pd.Categorical | None
     rows: np.ndarray
     reading: Reading
+    attempts: np.ndarray | None = None
 
 
 def users_in(table: Table, header: str) -> pd.Categorical:

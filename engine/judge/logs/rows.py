@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, blamed_on
+from engine.judge.logs.cells import clock_seconds
 from engine.judge.logs.contents import columns_by_content, header_called, share_like, spare_columns, verdict_column
 from engine.judge.logs.entries import PROMPTS, Entries, users_in
 from engine.judge.logs.problem_ids import problems_in
-from engine.judge.logs.scoreboard import clock_seconds
 from engine.judge.logs.verdicts import change_between_attempts, some_end_attempts, verdicts_in
 from engine.ranking.order import forwards
 from engine.tables import Reading, Table

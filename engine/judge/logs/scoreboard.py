@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, Question, blamed_on
+from engine.judge.logs.cells import clock_seconds, kinds_of, scored, stated_attempts
 from engine.judge.logs.contents import spare_columns
 from engine.judge.logs.entries import PROMPTS, Entries, users_in
-from engine.judge.logs.verdicts import meaning
 from engine.tables import Reading, Table
-from engine.tables.columns import by_value, ids, numbers, out_of, spread_sample, text
+from engine.tables.columns import ids, numbers, out_of, spread_sample, text
 from engine.tables.dates import dates_like, times
 from engine.tables.headers import candidates, column_choices, find_column
 from engine.tables.kinds import kind_of, refusal
@@ -29,7 +29,6 @@ CELLS = {
     "other": say("anything else"),
 }
 _MEANINGS = {"solved": True, "tried": False, "zero": False}
-_USUAL_TOP = 100
 
 
 def problem_columns(table: Table) -> list[str]:
@@ -40,7 +39,7 @@ def problem_columns(table: Table) -> list[str]:
     if any(table.cells[users[0]].iloc[part].duplicated().mean() > 0.3 for part in table.parts):
         return []
     headers = [header for header in spare_columns(table, users) if not _is_total(header)]
-    kinds = {header: _kinds(spread_sample(table.cells[header])).dropna() for header in headers}
+    kinds = {header: kinds_of(spread_sample(table.cells[header])).dropna() for header in headers}
     fitting = [header for header in headers if (kinds[header] == "other").sum() <= len(kinds[header]) / 10]
     named = [header for header in fitting if _names_a_problem(header)]
     marked = [header for header in fitting if kinds[header].isin(["solved", "tried"]).any()]
@@ -77,30 +76,6 @@ def _names_a_problem(header: str) -> bool:
     return any(pattern(name).fullmatch(form) for form, name in forms)
 
 
-def _kinds(cells: pd.Series) -> pd.Series:
-    """Each cell as "solved", "tried", "number" or "other"; missing where nothing was submitted."""
-    return by_value(cells, lambda values: text(values).map(_kind, na_action="ignore").astype("str"))
-
-
-def _kind(cell: str) -> str | None:
-    if pattern("board_empty").fullmatch(cell):
-        return None
-    if pattern("board_failed").fullmatch(cell):
-        return "tried"
-    if any(pattern(name).search(cell) for name in ("board_clock", "board_minute", "board_mark")):
-        return "solved"
-    if pattern("board_points").fullmatch(cell):
-        return "number"
-    return {True: "solved", False: "tried", None: "other"}[meaning(cell)]
-
-
-def clock_seconds(cells: pd.Series) -> pd.Series:
-    """The time that has run in cells such as "2:17:53 (-1)". Two parts are hours and minutes."""
-    parts = cells.str.extract(pattern("board_clock")).astype(float)
-    seconds = parts.fillna(0) @ np.array([86_400, 3_600, 60, 1])
-    return seconds.where(parts["hours"].notna())
-
-
 def read_scoreboard(
     table: Table, user: str | None, chosen: Collection[str], date_order: str | None
 ) -> tuple[Entries, dict[str, bool]]:
@@ -109,7 +84,7 @@ def read_scoreboard(
     headers = _chosen_headers(table, chosen, reading)
     cells = pd.concat([text(table.cells[header]) for header in headers], ignore_index=True).rename(headers[0])
     columns, rows = np.divmod(np.arange(len(cells)), len(table.cells))
-    kinds = _scored(cells, _kinds(cells), columns)
+    kinds = scored(cells, kinds_of(cells), columns)
     meanings = _MEANINGS | _by_totals(table, kinds, rows, reading)
     users = users_in(table, reading.columns["user"])
     contests = _contests(table, users)
@@ -121,10 +96,12 @@ def read_scoreboard(
     kept = np.flatnonzero(is_filled | ((columns == 0) & (np.bincount(rows, is_filled) == 0)[rows]))
     kept = kept[np.argsort(users.codes[rows[kept]], kind="stable")]  # so that the board's own order plays no part
     reading.rows += len(kept) - len(table.cells)
-    reading.notes.append(say("The file is a scoreboard, so each filled cell counts as a row."))
+    reading.notes.append(say("The file is a scoreboard, so each attempt that a cell states counts as a row."))
     problems = ids(names.where(is_filled).iloc[kept])
     verdicts = pd.Categorical(kinds.iloc[kept])
-    return Entries(users[rows[kept]], problems, stamps[kept], verdicts, np.arange(len(kept)), reading), meanings
+    attempts = stated_attempts(cells.iloc[kept])
+    entries = Entries(users[rows[kept]], problems, stamps[kept], verdicts, np.arange(len(kept)), reading, attempts)
+    return entries, meanings
 
 
 def _chosen_headers(table: Table, chosen: Collection[str], reading: Reading) -> list[str]:
@@ -145,19 +122,6 @@ def _problem_ids(table: Table, headers: list[str], by_contest: bool | np.bool_) 
         return names
     boards = np.tile(table.cells[table.origin], len(headers))
     return names.mask(names.str.fullmatch(pattern("local_problem").pattern), boards + "/" + names)
-
-
-def _scored(cells: pd.Series, kinds: pd.Series, columns: np.ndarray) -> pd.Series:
-    """Sort the numbers by size. Points beside a time count too where they are out of 100, for those may be partial."""
-    points = numbers(cells.str.extract(pattern("board_points"))[0])
-    is_timed = (kinds == "solved") & cells.str.match(pattern("board_timed_points").pattern)
-    is_partial = is_timed & ((points == 0) | ((points < _USUAL_TOP) & (points[is_timed].max() == _USUAL_TOP)))
-    kinds = kinds.mask(is_partial, "tried")
-    points = points.where(kinds == "number")
-    tops = points.groupby(columns).max()
-    if (tops == tops.max()).sum() >= tops.count() / 2:
-        tops[:] = tops.max()
-    return kinds.case_when([(points == 0, "zero"), (points == tops.to_numpy()[columns], "best"), (points > 0, "lower")])
 
 
 def _by_totals(table: Table, kinds: pd.Series, rows: np.ndarray, reading: Reading) -> dict[str, bool]:

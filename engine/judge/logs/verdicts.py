@@ -87,7 +87,7 @@ def failures(entries: Entries, system: Mapping[str, Any], is_partial: np.ndarray
     known = system.get("failures", {})
     if known and plain(entries.reading.columns["verdict"]) != plain(system["columns"]["verdict"]):
         known = {}
-    written = [known.get(_key(each), each) for each in entries.verdicts.categories]
+    written = [known.get(_key(each), pattern("verdict_share").sub("", each)) for each in entries.verdicts.categories]
     told = pd.Categorical([*written, say("Partial score"), None])
     return told[np.where(is_partial, len(written), entries.verdicts.codes)]
 
