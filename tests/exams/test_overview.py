@@ -132,6 +132,23 @@ def test_noise_seldom_gives_a_difference(rows_each):
     assert alarms <= 3 < 12 <= plain_alarms
 
 
+def test_classes_may_differ_with_none_standing_out():
+    classes = np.repeat(np.arange(12), 30)
+    marks = 70 + 3 * (-1) ** classes + np.tile(stats.norm.ppf(np.linspace(0.02, 0.98, 30)) * 12, 12).round()
+    by_class = [marks[classes == each] for each in range(12)]
+    overview = overview_of({"class": [f"C{each}" for each in classes], "score": marks})
+    assert overview.comparisons["group"].overall["mean"] == pytest.approx(stats.f_oneway(*by_class).pvalue, rel=0.3)
+    assert sentences.differences(overview, "group") == (
+        "The classes differ by more than chance, though none stands out alone. Mean: from 67.0 in “C1” to 73.0 in “C8”."
+    )
+
+
+@pytest.mark.parametrize("classes", ["AAAAAA", "ABCDEF", "123123"])
+def test_a_last_column_called_class_is_the_class_beside_a_mark(classes):
+    overview = overview_of({"id": range(24), "score": range(50, 98, 2), "class": list(classes) * 4})
+    assert overview.marks["class"].tolist() == ["Everybody", *sorted(set(classes))]
+
+
 def test_a_small_class_that_all_passed_is_not_singled_out():
     overview = overview_of({"class": ["a"] * 6 + ["b"] * 100, "result": ["pass"] * 76 + ["fail"] * 30})
     assert sentences.differences(overview, "group") == "The differences between the classes could be chance."

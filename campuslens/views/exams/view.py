@@ -11,7 +11,8 @@ from engine.wording import say, together
 
 _COMPARING = say(
     "Intervals are Student's for a mean and Wilson's for a rate. A class or term differs if it stands apart from the "
-    "rest both by Welch's test and against students dealt at random, at 5% after Holm's correction."
+    "rest both by Welch's test and against students dealt at random, at 5% after Holm's correction. All of them "
+    "at once are tested by Brown and Forsythe's analysis of variance."
 )
 _METHODS = {
     "tuned": say(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from engine.errors import InputError, Question, blamed_on
+from engine.exams.gradebook.claims import Claim, claim_of
 from engine.exams.gradebook.headers import says
 from engine.exams.gradebook.marks import amounts
 from engine.exams.gradebook.people import (
@@ -17,6 +18,7 @@ from engine.exams.gradebook.people import (
     varies_within,
     written_like,
 )
+from engine.exams.gradebook.verdicts import reads_as_result
 from engine.tables import Table
 from engine.tables.columns import id_text, is_numeric, text
 from engine.tables.dates import dates_like
@@ -115,16 +117,23 @@ def name_columns(cells: pd.DataFrame) -> tuple[str, ...]:
     return tuple(map(str, islice(unnamed, 1)))
 
 
-def class_column(cells: pd.DataFrame, origin: str | None = None, target: str | None = None) -> str | None:
+def class_column(cells: pd.DataFrame, origin: str | None = None, target: str | None = "") -> str | None:
+    """`target` is the result's column: "" if the table has none, and None if it is still to be found."""
+
     def is_class(header: str) -> bool:
         if header == origin:
             return written_like(cells[header], "class_label") or written_like(cells[header], "class_code")
-        # A last column called "class" may be a result instead.
-        may_be_result = header == cells.columns[-1] and says(header, "label")
-        return says(header, "class") and (not may_be_result or written_like(cells[header], "class_label"))
+        return says(header, "class") and not (target is None and _may_be_the_result(cells, header))
 
     named = (header for header in cells if header != target and is_class(header))
     return next((header for header in named if 0 < cells[header].nunique() <= max(2, len(cells) / 2)), None)
+
+
+def _may_be_the_result(cells: pd.DataFrame, header: str) -> bool:
+    """A table made for data mining ends with its result, as "class". A gradebook has a mark for that."""
+    if header != cells.columns[-1] or not says(header, "label") or written_like(cells[header], "class_label"):
+        return False
+    return reads_as_result(cells[header]) or not any(claim_of(each) >= Claim.THE_MARK for each in cells)
 
 
 def _student_column(table: Table, cells: pd.DataFrame, names: tuple[str, ...], group: str | None) -> str | None:

@@ -83,6 +83,14 @@ def worrying_words(results: pd.Index, header: str) -> list[str]:
     return [word for word, key in keys.items() if key in _BAD | low and (len(key) > 1 or not key.isascii())]
 
 
+def reads_as_result(cells: pd.Series) -> bool:
+    """Whether a column called "class" or "label" holds a flag or a word of concern. Classes may be A to F."""
+    if (scores := marks_in(cells)) is not None:
+        return is_flag(scores) and scores.nunique() == 2
+    found = result_words(cells).cat.categories
+    return not are_letters(found) and bool(worrying_words(found, "label") or set(map(plain, found)) <= YES | NO)
+
+
 def verdicts(cells: pd.DataFrame) -> list[Verdict]:
     """The columns that could be the result in words: those named so first, then from the right."""
     found = []

@@ -1,4 +1,4 @@
-"""Whether a class or a term differs from the others by more than chance."""
+"""Whether classes or terms differ by more than chance: each from the others, and all among themselves."""
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ def against_the_rest(values: pd.Series, groups: pd.Series, people: pd.Series) ->
     own, but is fooled by a small one whose marks happen to be alike, or who all passed. The other asks how far a group
     of that size would stray if students were dealt at random.
     """
-    rows = pd.DataFrame({"value": values, "group": groups.astype("str"), "person": people}).dropna()
+    rows = _rows(values, groups, people)
     own, others = _sides(rows)
     is_tested = (own["students"] >= FEWEST) & (others["students"] >= FEWEST)
     own, others = own[is_tested], others[is_tested]
@@ -32,6 +32,31 @@ def against_the_rest(values: pd.Series, groups: pd.Series, people: pd.Series) ->
     )
     p_values = np.where(difference > 0, np.fmax(by_dealing, by_welch), 1.0)
     return pd.DataFrame({"own": own["mean"], "others": others["mean"], "p": p_values})
+
+
+def among_all(values: pd.Series, groups: pd.Series, people: pd.Series) -> float:
+    """The p-value of the spread among three or more groups that can be tested; 1 where there are fewer.
+
+    Again it is the larger of two: Brown and Forsythe's analysis of variance, and that of dealing students at random.
+    """
+    rows = _rows(values, groups, people)
+    rows = rows[rows.groupby("group")["person"].transform("nunique") >= FEWEST]
+    if rows["group"].nunique() < 3 or rows["value"].nunique() < 2:
+        return 1.0
+    own, others = _sides(rows)
+    outside, freedom = 1 - own["rows"] / len(rows), len(own) - 1
+    effect = np.average(_effect_of_repeats(rows, own, others), weights=outside)
+    between = own["rows"] @ (own["mean"] - rows["value"].mean()) ** 2 / effect
+    by_dealing = stats.chi2.sf(between / rows["value"].var(), freedom)
+    within = outside * own["squares"] / (own["rows"] - 1)
+    if within.sum() < 1e-12:
+        return float(by_dealing)
+    within_freedom = within.sum() ** 2 / (within**2 / (own["students"] - 1)).sum()
+    return float(max(by_dealing, stats.f.sf(between / within.sum(), freedom, within_freedom)))
+
+
+def _rows(values: pd.Series, groups: pd.Series, people: pd.Series) -> pd.DataFrame:
+    return pd.DataFrame({"value": values, "group": groups.astype("str"), "person": people}).dropna()
 
 
 def _sides(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

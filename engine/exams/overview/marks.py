@@ -11,7 +11,7 @@ from scipy import stats
 
 from engine.exams.outcome import Outcome
 from engine.exams.overview.bands import bands
-from engine.exams.overview.differences import against_the_rest, beyond_chance
+from engine.exams.overview.differences import against_the_rest, among_all, beyond_chance
 from engine.exams.overview.sitting import Sitting
 from engine.exams.scores import wilson
 from engine.progress import Progress, silent, tracked
@@ -24,10 +24,19 @@ _COUNTS = ["students", "absent", "passed"]
 
 
 class Comparison(NamedTuple):
-    """`table` has a row for each group. `tests` has group, measure, own, others, p and differs, for those tested."""
+    """`table` has a row for each group. `tests` has group, measure, own, others, p and differs, for those tested.
+
+    `overall` has each measure's p-value for all the groups at once.
+    """
 
     table: pd.DataFrame
     tests: pd.DataFrame
+    overall: pd.Series
+
+    @property
+    def spread(self) -> list[str]:
+        """The measures in which the groups differ by more than chance, whether or not one stands out."""
+        return self.overall.index[beyond_chance(self.overall.to_numpy())].tolist()
 
     @property
     def differences(self) -> pd.DataFrame:
@@ -135,6 +144,6 @@ def _compare(rows: pd.DataFrame, groups: pd.Series, outcome: Outcome) -> Compari
     tests["differs"] = beyond_chance(tests["p"].to_numpy())
     table = _summaries(rows, groups, outcome)
     differs = table["group"].isin(tests.loc[tests["differs"], "group"])
-    return Comparison(
-        table.assign(differs=differs | (is_mirror.any() & differs.any() & (table["students"] > 0))), tests
-    )
+    table["differs"] = differs | (is_mirror.any() & differs.any() & (table["students"] > 0))
+    overall = {name: among_all(rows[column], groups, rows["person"]) for name, column in _MEASURES.items()}
+    return Comparison(table, tests, pd.Series(overall))

@@ -105,6 +105,8 @@ def differences(overview: Overview, kind: str) -> str:
     if comparison.tests.empty:
         return say("There are too few students to compare: it takes {least} on each side.", least=FEWEST)
     found = comparison.differences
+    if found.empty and comparison.spread:
+        return _spread(overview, kind)
     if found.empty:
         return {
             "group": say("The differences between the classes could be chance."),
@@ -125,6 +127,29 @@ def differences(overview: Overview, kind: str) -> str:
     more = names[_MOST_NAMED:]
     others = say_count("So does {names}.", "So do {count:,} more: {names}.", len(more), names=quoted(more, 5))
     return together([*sentences, others if len(more) else None])
+
+
+def _spread(overview: Overview, kind: str) -> str:
+    comparison = overview.comparisons[kind]
+    measure = comparison.spread[0]
+    ranked = comparison.tests[comparison.tests["measure"] == measure].sort_values("own", kind="stable")
+    ends = ranked.iloc[[0, -1]]
+    low, high = (mark_text(overview, own) if measure == "mean" else percent(own) for own in ends["own"])
+    lowest, highest = (quoted([name]) for name in ends["group"])
+    differ = {
+        "group": say("The classes differ by more than chance, though none stands out alone."),
+        "term": say("The terms differ by more than chance, though none stands out alone."),
+        "course": say("The courses differ by more than chance, though none stands out alone."),
+    }
+    extent = say(
+        "{measure}: from {low} in {lowest} to {high} in {highest}.",
+        measure=say("Mean") if measure == "mean" else rate_name(overview),
+        low=low,
+        lowest=lowest,
+        high=high,
+        highest=highest,
+    )
+    return together([differ[kind], extent])
 
 
 def unplaced(overview: Overview, kind: str) -> str | None:
