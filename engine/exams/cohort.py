@@ -12,11 +12,12 @@ from engine.exams.coding import Factor
 from engine.exams.gradebook.activity import LogChoices, TermLog
 from engine.exams.gradebook.attempts import one_attempt_each
 from engine.exams.gradebook.people import people_of
-from engine.exams.gradebook.questions import choose_questions, stated_total, with_total
-from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
+from engine.exams.gradebook.questions import choose_questions
+from engine.exams.gradebook.roll import Roll, call_roll, logs_apart, open_gradebook, with_further_files
 from engine.exams.gradebook.rows import choose_course, headline, in_one_course
 from engine.exams.gradebook.survey import Join
 from engine.exams.gradebook.target import choose_result, with_overrides
+from engine.exams.gradebook.total import stated_total, with_total
 from engine.exams.outcome import Grading, Outcome, outcome_of
 from engine.exams.overview.sitting import Sitting
 from engine.exams.screening import Choices, screen
@@ -149,8 +150,10 @@ def prepare(
     `questions` names the columns of marks by question, where they are not found as they should be.
     """
     choices = Choices(_listed(keep), _listed(drop), categories or {}, bands or {}, merge or {})
+    questions = None if questions is None else _listed(questions)
+    source, survey = logs_apart(source, survey)
     table, reading = open_gradebook(source, join_on)
-    table = with_total(table, target, reading)
+    table = with_total(table, target, questions, reading)
     with blamed_on("target"):
         target = find_column(table, target) if target else None
     # What is left out may be tried as the result, and is still left out afterwards.
@@ -167,7 +170,7 @@ def prepare(
     outcome = outcome_of(own, column, grading, reading)
     kept = _with_results(roll, outcome, reading)
     roll = with_further_files(roll, survey, kept, survey_key, join_on, LogChoices(log_day, log_reading), reading)
-    by_question = choose_questions(roll, outcome, None if questions is None else _listed(questions), reading)
+    by_question = choose_questions(roll, outcome, questions, reading)
     sitting = Sitting.of(roll, outcome, by_question)
     students = roll.identity.labels(roll.cells)[kept]
     roll, outcome, people = roll.having(roll.cells[kept]), outcome.of_rows(kept), people_of(students)

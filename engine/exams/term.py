@@ -14,7 +14,7 @@ from engine.exams.coding import Factor
 from engine.exams.cohort import Cohort
 from engine.exams.gradebook.activity import LogChoices, is_log
 from engine.exams.gradebook.people import people_of
-from engine.exams.gradebook.roll import Roll, call_roll, open_gradebook, with_further_files
+from engine.exams.gradebook.roll import Roll, call_roll, logs_apart, open_gradebook, with_further_files
 from engine.exams.gradebook.rows import a_row_each, headline
 from engine.exams.protected import protected_columns
 from engine.tables import Reading, Sources, Table, open_each
@@ -61,6 +61,7 @@ def read_term(
     log_reading: Mapping[str, Any] | None = None,
 ) -> Term:
     """Read students who have no result yet. `columns` gives a factor's or a part's header, or "" if there is none."""
+    source, survey = logs_apart(source, survey)
     table, reading = open_gradebook(source, join_on)
     if cohort.log and is_log(table):
         survey = [table, *open_each([] if survey is None else survey)]

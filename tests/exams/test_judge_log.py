@@ -39,6 +39,10 @@ def test_a_log_counts_up_to_a_day_and_the_absent_have_solved_nothing():
     assert exams.prepare(MARKS, survey=LOG).log.day == EXAM_DAY / 2
 
 
+def test_a_log_may_come_among_the_marks():
+    pd.testing.assert_frame_equal(exams.prepare([LOG, MARKS]).values, exams.prepare(MARKS, survey=LOG).values)
+
+
 def test_practice_long_before_the_term_does_not_move_its_start():
     early = pd.concat([LOG.head(2).assign(time=pd.Timestamp("2024-01-02"), problem=[1, 2]), LOG])
     pd.testing.assert_frame_equal(*(exams.prepare(MARKS, survey=log).values for log in (early, LOG)))

@@ -1,6 +1,6 @@
 """Marks by question: finding them as files hold them, and their statistics."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -49,6 +49,18 @@ def test_shrout_and_fleiss_s_table():
     assert paper.questions["difficulty"].tolist() == pytest.approx([46 / 60, 15 / 60, 26 / 60, 40 / 60])
     assert study.questions["maximum"].tolist() == [10, 5, 6, 9]
     assert study.marks[["class", "students", "passed"]].to_numpy().tolist() == [["Everybody", 6, 4]]
+
+
+def test_section_6_of_the_lsat():
+    """Bock and Lieberman (1970), as `lsat6` in R's psych 2.6.1. The figures are those of its function `alpha`."""
+    by_pattern = [3, 6, 2, 11, 1, 1, 3, 4, 1, 8, 0, 16, 0, 3, 2, 15]
+    by_pattern += [10, 29, 14, 81, 3, 28, 15, 80, 16, 56, 21, 173, 11, 61, 28, 298]
+    answers = pd.DataFrame(np.repeat(list(product([0, 1], repeat=5)), by_pattern, axis=0), columns=PLAIN)
+    paper = paper_of(exams.prepare(answers))
+    assert paper.questions["difficulty"].tolist() == pytest.approx([0.924, 0.709, 0.553, 0.763, 0.870])
+    with_rest = [0.112833, 0.153178, 0.172779, 0.144428, 0.121596]
+    assert paper.questions["correlation"].tolist() == pytest.approx(with_rest, abs=1e-6)
+    assert paper.reliability == pytest.approx(0.294997, abs=1e-6)
 
 
 def test_the_sample_by_an_independent_recount():
@@ -120,6 +132,27 @@ def test_right_and_wrong_without_a_total():
     assert (cohort.outcome.scores.tolist(), cohort.outcome.out_of) == (list(sum(items.values())), 15)
     doubts = {name: why.id for name, why in paper_of(cohort).doubts.items()}
     assert doubts == {"Q13": "backwards", "Q14": "easy", "Q15": "hard"}
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [dict(zip("一二三四五", MARKS, strict=True)), {name: 1 + each % 5 for name, each in BY_QUESTION.items()}],
+    ids=["only numbered", "like ratings"],
+)
+def test_a_sum_that_may_be_a_survey_s_is_offered(columns):
+    with pytest.raises(InputError, match="Is the result the sum of") as asked:
+        cohort_of(columns)
+    cohort = cohort_of(columns, target=asked.value.question.likeliest, pass_mark=15)
+    assert (cohort.outcome.scores.tolist(), list(cohort.sitting.questions.marks)) == (
+        list(sum(columns.values())),
+        [*columns],
+    )
+
+
+def test_named_questions_are_added_up_and_equal_best_marks_give_the_scale():
+    topics = {name: each % 6 for name, each in zip(["Sets", "Logic", "Graphs", "Proof"], MARKS, strict=False)}
+    cohort = cohort_of({**topics, "Class": ["A", "B"] * (N // 2)}, questions=list(topics))
+    assert (cohort.outcome.scores.tolist(), cohort.outcome.out_of) == (list(sum(topics.values())), 20)
 
 
 def test_subtotals_do_not_count_twice():

@@ -1,7 +1,6 @@
 """Which columns hold the exam's marks by question. A survey numbers its questions too, so the marks must agree."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,19 +9,16 @@ import pandas as pd
 from engine.errors import InputError, Question, blamed_on
 from engine.exams.gradebook.claims import Claim, claim_of
 from engine.exams.gradebook.headers import says, stated_maximum, unadorned
-from engine.exams.gradebook.marks import agreement, amounts, is_flag
-from engine.exams.gradebook.maxima import maxima_in_row, maxima_of
+from engine.exams.gradebook.marks import agreement, amounts
+from engine.exams.gradebook.maxima import maxima_of
 from engine.exams.gradebook.roll import Roll
 from engine.exams.gradebook.sums import Sums, adds_up
-from engine.exams.gradebook.verdicts import verdicts
 from engine.exams.outcome import Outcome
 from engine.tables import Reading, Table
 from engine.tables.columns import numbers, present
 from engine.tables.headers import find_column
-from engine.tables.words import plain
 from engine.wording import quoted, say
 
-_ADDED_TOTAL = "Total"
 _TOP_RATING, _QUARTERS = 7, 4
 _FEWEST_FOR_SUBTOTALS = 10
 
@@ -39,47 +35,11 @@ class Questions(NamedTuple):
         return [*self.marks, *self.subtotals]
 
 
-def with_total(table: Table, target: str | None, reading: Reading) -> Table:
-    """A sheet that has marks by question and no result is given their sum."""
-    labelled = list(filter(_is_labelled, table.cells))
-    if len(labelled) < 2 or (target and target != _ADDED_TOTAL) or plain(_ADDED_TOTAL) in map(plain, table.cells):
-        return table
-    others = table.cells.drop(columns=labelled)
-    if any(claim_of(header) or says(header, "label") for header in others) or verdicts(others):
-        return table
-    marks, maxima, _ = _questions_among(table, labelled)
-    if marks.shape[1] < 2 or not (maxima or (any(map(_is_named, marks)) and not _are_ratings(marks))):
-        return table
-    if any(adds_up(marks, column) for _, column in _marks_of(others, others).items()):
-        return table
-    reading.notes.append(
-        say("There is no total, so the marks by question are added up: {some}.", some=quoted(marks, 4))
-    )
-    return replace(table, cells=table.cells.assign(**{_ADDED_TOTAL: _sum_of(marks)}))
-
-
-def stated_total(roll: Roll, column: str) -> float | None:
-    """What the result is out of, by a row of maxima or by the maxima of the questions that add up to it.
-
-    Questions that are marked right or wrong are worth 1 each.
-    """
-    scores = numbers(roll.cells[column])
-    if most := maxima_in_row(roll.table).get(column):
-        return most if (scores > most).mean() < 0.1 else None
-    marks, maxima, _ = _questions_among(roll.table, filter(_is_labelled, roll.cells.columns.drop(column)))
-    if is_flag(marks.stack()):
-        maxima = {**dict.fromkeys(marks, 1.0), **maxima}
-    is_stated = 1 < len(maxima) == marks.shape[1] and adds_up(marks, scores)
-    # Where students choose among questions, the maxima add up to more than anybody can have.
-    is_choice = (marks[scores.notna()].isna().mean() > 0.25).any()
-    return sum(maxima.values()) if is_stated and not is_choice else None
-
-
 def choose_questions(roll: Roll, outcome: Outcome, chosen: Collection[str] | None, reading: Reading) -> Questions:
     """The columns that the user named, or else those that the evidence points to; there may be none."""
     headers = [header for header in roll.cells if header not in (outcome.column, *roll.identity.personal)]
     with blamed_on("questions"):
-        found = _find(roll, headers, outcome) if chosen is None else _as_named(roll.table, headers, chosen)
+        found = _find(roll, headers, outcome) if chosen is None else as_named(roll.table, headers, chosen)
     if found.headers or chosen is not None or claim_of(outcome.column) == Claim.OVERALL:
         choices = {header: header for header in headers if _marks(roll.cells[header]) is not None}
         question = Question("questions", say("Marks by question"), choices | {"": say("None")}, several=True)
@@ -88,9 +48,9 @@ def choose_questions(roll: Roll, outcome: Outcome, chosen: Collection[str] | Non
     return found
 
 
-def _as_named(table: Table, usable: list[str], chosen: Collection[str]) -> Questions:
+def as_named(table: Table, usable: list[str], chosen: Collection[str]) -> Questions:
     named = {find_column(table, entry) for entry in chosen if entry}
-    marks = _marks_of(table.cells, [header for header in usable if header in named])
+    marks = marks_of(table.cells, [header for header in usable if header in named])
     if unfit := sorted(named - set(marks)):
         raise InputError(say("There are no marks of a question in {columns}. Choose others.", columns=quoted(unfit)))
     return Questions(marks, maxima_of(table, marks))
@@ -100,13 +60,13 @@ def _find(roll: Roll, headers: list[str], outcome: Outcome) -> Questions:
     """Those of the gradebook itself come before those of a further file."""
     for is_outside in (False, True):
         pool = [header for header in headers if (header in roll.outside) == is_outside]
-        labelled = _questions_among(roll.table, filter(_is_labelled, pool))
+        labelled = questions_among(roll.table, filter(is_labelled, pool))
         if labelled.marks.shape[1] < 2:
             continue
-        others = _marks_of(roll.cells, [header for header in headers if header not in labelled.headers])
+        others = marks_of(roll.cells, [header for header in headers if header not in labelled.headers])
         found = _adding_up(labelled, others, outcome) or _by_name(labelled, others, outcome)
         if len(found) > 1:
-            marks = _marks_of(roll.cells, [header for header in headers if header in found])
+            marks = marks_of(roll.cells, [header for header in headers if header in found])
             return Questions(marks, maxima_of(roll.table, marks), labelled.subtotals)
     return Questions(roll.cells[[]], {})
 
@@ -114,7 +74,7 @@ def _find(roll: Roll, headers: list[str], outcome: Outcome) -> Questions:
 def _adding_up(labelled: Questions, others: pd.DataFrame, outcome: Outcome) -> list[str]:
     """The columns whose plain sum is the result, or the exam's mark. A few may go by a name, such as Essay."""
     marks = labelled.marks
-    exams = [] if _are_ratings(marks) else [header for header in others if claim_of(header) >= Claim.THE_MARK]
+    exams = [] if are_ratings(marks) else [header for header in others if claim_of(header) >= Claim.THE_MARK]
     for total in [*([] if outcome.scores is None else [outcome.scores]), *(others[header] for header in exams)]:
         if adds_up(marks, total):
             return list(marks)
@@ -128,27 +88,27 @@ def _adding_up(labelled: Questions, others: pd.DataFrame, outcome: Outcome) -> l
 
 def _by_name(labelled: Questions, others: pd.DataFrame, outcome: Outcome) -> list[str]:
     """Scaling, weights and missing columns spoil the sum. Then the headers must tell, and the marks go with it."""
-    marks = labelled.marks[[header for header in labelled.marks if _is_named(header) or header in labelled.maxima]]
-    total, scores = _sum_of(marks), outcome.scores
+    marks = labelled.marks[[header for header in labelled.marks if is_named(header) or header in labelled.maxima]]
+    total, scores = sum_of(marks), outcome.scores
     earlier = [header for header in others if says(header, "coursework", "earlier")]
     if any(agreement(total, others[header]) > 0.99 for header in earlier):
         return []
     # Q1 to Q4 on the scale of the result are the quarters of a year.
     are_quarters = scores is not None and marks.shape[1] <= _QUARTERS and marks.mean().min() > 0.6 * scores.mean()
-    if not labelled.maxima and (are_quarters or _are_ratings(marks)):
+    if not labelled.maxima and (are_quarters or are_ratings(marks)):
         return []
     result = outcome.results.isin(outcome.concerns) if scores is None else scores
     return list(marks) if abs(agreement(total, result)) > (0.5 if labelled.maxima or scores is None else 0.7) else []
 
 
-def _is_named(header: str) -> bool:
+def is_named(header: str) -> bool:
     return says(header, "question") and _may_hold_marks(header)
 
 
-def _is_labelled(header: str) -> bool:
+def is_labelled(header: str) -> bool:
     """Named as a question, or only numbered as one may be."""
     is_numbered = says(header, "question_label") and not says(header, "coursework", "effort")
-    return _is_named(header) or (is_numbered and _may_hold_marks(header))
+    return is_named(header) or (is_numbered and _may_hold_marks(header))
 
 
 def _may_hold_marks(header: str) -> bool:
@@ -159,26 +119,26 @@ def _may_hold_marks(header: str) -> bool:
 def _marks(cells: pd.Series) -> pd.Series | None:
     """A question that nobody answered is all dashes."""
     values = amounts(cells.astype(float) if cells.dtype == bool else cells)
-    is_unanswered = values is None and _is_named(str(cells.name)) and cells.count() and present(cells).empty
+    is_unanswered = values is None and is_named(str(cells.name)) and cells.count() and present(cells).empty
     return numbers(cells) if is_unanswered else values
 
 
-def _marks_of(cells: pd.DataFrame, headers: Iterable[str]) -> pd.DataFrame:
+def marks_of(cells: pd.DataFrame, headers: Iterable[str]) -> pd.DataFrame:
     read = {header: _marks(cells[header]) for header in headers}
     return pd.DataFrame({header: each for header, each in read.items() if each is not None}, cells.index)
 
 
-def _sum_of(marks: pd.DataFrame) -> pd.Series:
+def sum_of(marks: pd.DataFrame) -> pd.Series:
     return marks.sum(axis="columns", min_count=1)
 
 
-def _are_ratings(marks: pd.DataFrame) -> bool:
+def are_ratings(marks: pd.DataFrame) -> bool:
     """On a survey's scale nobody has 0."""
     return bool(marks.min().min() >= 1 and marks.max().max() <= _TOP_RATING)
 
 
-def _questions_among(table: Table, headers: Iterable[str]) -> Questions:
-    marks = _marks_of(table.cells, headers)
+def questions_among(table: Table, headers: Iterable[str]) -> Questions:
+    marks = marks_of(table.cells, headers)
     subtotals: list[str] = []
     while subtotal := _subtotal(marks):
         marks, subtotals = marks.drop(columns=subtotal), [*subtotals, subtotal]

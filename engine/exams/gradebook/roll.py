@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.exams.gradebook.activity import LogChoices, TermLog, only_log
+from engine.exams.gradebook.activity import LogChoices, TermLog, is_log, only_log
 from engine.exams.gradebook.claims import claim_of
 from engine.exams.gradebook.headers import says
 from engine.exams.gradebook.identity import Identity, class_column, identify, name_columns, student_question
@@ -48,6 +48,18 @@ class Roll:
 
     def having(self, cells: pd.DataFrame) -> "Roll":
         return replace(self, table=replace(self.table, cells=cells.reset_index(drop=True)))
+
+
+def logs_apart(source: Sources, further: Sources | None) -> tuple[Sources, Sources | None]:
+    """A judge's log that came with the marks is one of the further files."""
+    if not isinstance(source, list | tuple) or len(source) < 2:
+        return source, further
+    files = [open_table(each) for each in source]
+    logs = list(filter(is_log, files))
+    if len(logs) in (0, len(files)):
+        return files, further
+    given = [] if further is None else further if isinstance(further, list | tuple) else [further]
+    return [file for file in files if file not in logs], [*given, *logs]
 
 
 def open_gradebook(source: Sources, join_on: JoinOn | None) -> tuple[Table, Reading]:

@@ -19,6 +19,7 @@ _USUAL_SHARE = 0.6
 # A scale is taken for granted if the best mark is in its range: (above, up to, the scale).
 _SCALES = [(0.6, 1, 1), (8, 10, 10), (16, 20, 20), (60, 105, 100)]
 _MOST_GRADES = 6
+_SEVERAL = 4
 
 
 def usual_pass_mark(column: str, out_of: float) -> float:
@@ -51,11 +52,18 @@ def guess_scale(cells: pd.DataFrame, column: str, scores: pd.Series) -> tuple[fl
         stated = [stated_maximum(part) for part in parts]
         maxima = [most or _rounded_up(others[part].max()) for part, most in zip(parts, stated, strict=True)]
         is_hundred = not all(stated) and best <= 100 and 85 <= sum(maxima) <= 115
-        return (100, True) if is_hundred else (sum(maxima), all(stated) or set(maxima) == {1})
+        is_known = all(stated) or set(maxima) == {1} or _are_full_marks(others[parts].max())
+        return (100, True) if is_hundred else (sum(maxima), is_known)
     if 100 < best <= 150 and says(column, "out_of_150"):
         return (150, True) if best > 120 else (120, False)
     scale = next((scale for above, most, scale in _SCALES if above < best <= most), None)
     return (scale, True) if scale else (_rounded_up(best), False)
+
+
+def _are_full_marks(best: pd.Series) -> bool:
+    """The best marks of several questions would not all be round, or all the same, unless they were the maxima."""
+    are_round = all(mark == _rounded_up(mark) for mark in best)
+    return len(best) >= _SEVERAL and are_round and (best.nunique() == 1 or not (best % 5).any())
 
 
 def _rounded_up(best: float) -> float:
