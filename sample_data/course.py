@@ -72,7 +72,7 @@ def _term(catalogue: pd.DataFrame, weeks: int, rng: Generator) -> Iterator[tuple
             for problem in sitting:
                 for count, verdict in enumerate(_verdicts(chances[problem], rng)):
                     minute += rng.integers(3, 25)
-                    yield ids[problem], minute + DAY * (count >= 4), verdict
+                    yield ids[problem], int(minute) + DAY * (count >= 4), verdict
 
 
 def _verdicts(chance: float, rng: Generator) -> list[str]:

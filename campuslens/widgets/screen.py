@@ -170,7 +170,7 @@ def _configured(column: Column) -> Any:
     if column.as_bar:
         return st.column_config.ProgressColumn(column.label, min_value=0, max_value=1, format="percent", step=0.01)
     if column.as_link:
-        return st.column_config.LinkColumn(column.label, width=width, display_text=say("Open"))
+        return st.column_config.LinkColumn(column.label, width="small", display_text=say("Open"))
     if column.form is None:
         return st.column_config.Column(column.label, width=width)
     if column.form.endswith("%"):

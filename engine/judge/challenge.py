@@ -39,7 +39,7 @@ class Hardness:
         ratings = _as_numbers(log.problems["rating"].dropna()) if "rating" in log.problems else pd.Series()
         if ratings.nunique() < 2:
             message = say(
-                "Nothing tells which problems are easier or harder: nobody in the log left a problem unsolved, and "
+                "Nothing tells which problems are easier or harder: the log shows none that was left unsolved, and "
                 "there are no ratings. Export the failed submissions too, or add a list of problems with ratings."
             )
             raise InputError(message, culprit=("challenge",))
@@ -47,10 +47,7 @@ class Hardness:
 
     def meaning(self, challenge: str) -> str:
         if self.levels is None:
-            return say(
-                "Nobody in the log left a problem unsolved, so it gives no chance of solving. Easier and harder go by "
-                "the problems' ratings, beside those on each student's usual list."
-            )
+            return say("Easier and harder go by ratings, for the log shows no problem that was left unsolved.")
         if challenge == "easier":
             return say(
                 "Where the choice allows, each has twice the odds of being solved that the usual list has, or more."

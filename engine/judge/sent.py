@@ -69,7 +69,9 @@ def _read(table: Table, log: Submissions, named: dict[str, str | None]) -> Sent:
     rows["user"] = rows["user"].map(students.id_or_itself) if "user" in rows else None
     pairs = rows.explode("problem").dropna(subset="problem")[["user", "problem"]].astype("str").drop_duplicates()
     if pairs.empty:
-        raise InputError(say("{file} has no problem of this log. Give lists that were made from it.", file=table.name))
+        raise InputError(
+            say("{file} has no problem of this log. Remove it from the problems to leave out.", file=table.name)
+        )
     return Sent(pairs, reading)
 
 

@@ -200,8 +200,7 @@ def _first_solves(attempts: Attempts, reading: Reading) -> Histories:
     histories = attempts.first_solves()
     if len(attempts) > len(histories.events):
         note = say(
-            "Submissions that were not accepted ({failed:,}) and later solves of the same problem ({again:,}) count as "
-            "attempts, and not as solves.",
+            "Failed submissions ({failed:,}) and repeated solves ({again:,}) count as attempts only.",
             failed=len(attempts) - accepted,
             again=accepted - len(histories.events),
         )

@@ -1,5 +1,6 @@
 """The teacher's tabs of the Problems page."""
 
+from campuslens.saving import save_workspace
 from engine.tables import to_csv
 from tests.app.driving import Page
 from tests.judge.course import course
@@ -35,6 +36,9 @@ def test_a_teacher_narrows_the_class_and_sends_two_weeks_of_lists():
     page.upload(("lists.csv", to_csv(download)), to="Earlier lists")
     assert "Earlier lists of 3 students" in page.text
     assert page.study.recommendations().merge(first, on=["user", "problem"]).empty
+    assert page.study.messages()["message"][0].split()[-1] in page.text
+    again = Page("problems").upload(("saved", save_workspace(page.workspace)), to="Open a workspace")
+    assert again.study.messages().equals(page.study.messages())
 
 
 def test_a_log_of_solves_in_order_and_a_roster_of_strangers_draw_every_part():

@@ -5,7 +5,7 @@ from engine.wording import say
 
 STUDENT: Columns = {"user": say("Student"), "name": say("Name"), "class": say("Class")}
 PROBLEM: Columns = {"problem": say("Problem"), "title": say("Title")}
-ABOUT_PROBLEM: Columns = {"rating": say("Rating"), "tags": say("Tags"), "link": Column(say("Link"), as_link=True)}
+ABOUT_PROBLEM: Columns = {"rating": say("Rating"), "link": Column(say("Link"), as_link=True), "tags": say("Tags")}
 UNFINISHED: Columns = {
     "attempts": say("Failures"),
     "verdict": say("Last verdict"),

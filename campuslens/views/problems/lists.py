@@ -12,6 +12,7 @@ from engine.judge.topics import topics_of
 from engine.ranking.metrics import DEFAULT, POPULAR
 from engine.wording import say, say_count, together
 
+_BARS, _FEWEST_TO_DRAW = 10, 3
 _SENT = Intake(
     "sent",
     "sent_before",
@@ -34,10 +35,7 @@ def show(study: ProblemStudy, out: Canvas) -> None:
         out.heading(say("Why these problems"))
         out.table(lists, {**STUDENT, "rank": say("Rank"), **ADVICE})
     out.table_download(say("A row for each problem"), "recommendations", lambda: lists)
-    counts = lists["problem"].value_counts().head(10)
-    out.heading(say("Where the class goes next"))
-    names = labels(study.catalogue(), counts.index).values()
-    out.chart(charts.bars(names, counts, say("Students to whom it is recommended")), "most recommended")
+    _most_recommended(study, out)
     with out.part():
         out.write(_evidence(study.real_use()))
 
@@ -77,6 +75,14 @@ def _to_send(study: ProblemStudy, out: Canvas) -> None:
         out.caption(say("The first message reads:"))
         out.write(messages["message"].iloc[0])
     out.table_download(say("A row for each student"), "lists-to-send", lambda: messages)
+
+
+def _most_recommended(study: ProblemStudy, out: Canvas) -> None:
+    counts = study.recommendations()["problem"].value_counts().head(_BARS)
+    if counts.iloc[0] >= _FEWEST_TO_DRAW:
+        out.heading(say("Where the class goes next"))
+        names = labels(study.catalogue(), counts.index).values()
+        out.chart(charts.bars(names, counts, say("Students to whom it is recommended")), "most recommended")
 
 
 def _evidence(scores: pd.DataFrame | None) -> str:
