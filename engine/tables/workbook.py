@@ -23,7 +23,7 @@ from engine.wording import quoted, say
 
 _DAMAGED = say("The workbook is cut off or damaged. Save it again as .xlsx or CSV.")
 _BAD_CONTENT = (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, struct.error)
-_BAD_ARCHIVE = (OSError, EOFError, NotImplementedError, UnicodeError, RuntimeError)
+_BAD_ARCHIVE = (OSError, EOFError, NotImplementedError, ValueError, RuntimeError)
 
 
 class _Sheet(NamedTuple):
@@ -35,6 +35,8 @@ def read_workbook(data: bytes, name: str, chosen: Sequence[str] | None, header_r
     """The tables on the chosen sheets, or else on all that are not hidden. `name` is what messages call the file."""
     try:
         names, sheets = _load(data, chosen)
+    except InputError:
+        raise
     except PasswordError as error:
         raise locked() from error
     except (*_BAD_CONTENT, *_BAD_ARCHIVE) as error:
