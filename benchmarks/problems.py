@@ -114,6 +114,7 @@ def real_use() -> Rows:
     yield _against_the_best("Codeforces, with ratings and tags", _log("Codeforces"), _BY_DATE)
     yield _against_the_best("Codeforces, without", _log("Codeforces", with_ratings=False), _BY_DATE)
     yield _against_the_best("ACcoding, last 3", _log("ACcoding"), _LAST_3)
+    yield _against_the_best("Codeforces, with ratings and tags, last 3", _log("Codeforces"), _LAST_3)
     yield _against_the_best("Codeforces, without, last 3", _log("Codeforces", with_ratings=False), _LAST_3)
 
 

@@ -22,10 +22,12 @@ from engine.ranking.signals import Signal
 _PRIORS = {"sequence": 6, "followers": 2, "next-id": 0.5, "popular": 1}
 _DEPTH, _NOMINEES = 50, 6
 _TODAYS_SHARE = 0.4
+"""More does a little better at cut-offs, and much worse on last solves."""
 _PULL_TO_STEADY = 6.0
 _LATEST_CUT_OFF, _BETWEEN_CUT_OFFS = 0.96, 0.07
 _FEWEST_CUT_OFFS, _MOST_CUT_OFFS = 2, 8
 _SOLVES_TO_COUNT, _LISTS_TO_LEARN_FROM = 800_000, 2_000
+"""The work of all cut-offs together. A big log has many students at each, and needs few."""
 _SMALL_CLASS = 500
 
 
