@@ -23,6 +23,7 @@ from engine.exams.overview.sitting import Sitting
 from engine.exams.screening import Choices, screen
 from engine.lazy import cached_property
 from engine.tables import Reading, Reason, Sources
+from engine.tables.columns import text
 from engine.tables.headers import find_column
 from engine.tables.joins import JoinOn
 from engine.tables.words import plain
@@ -161,6 +162,7 @@ def prepare(
     roll = call_roll(table, student, target, reading)
     column = choose_result(roll, target, pass_mark is not None, reading)
     roll = roll.having(with_overrides(roll.cells, column, choices.drop, reading))
+    roll = _without_unmarked_files(roll, column, reading)
     course = choose_course(roll.cells, roll.identity, course, reading)
     roll = _rows_that_count(roll, column, course, attempt, lower_is_better, reading)
 
@@ -187,6 +189,25 @@ def prepare(
 
 def _listed(names: Collection[str]) -> Collection[str]:
     return [names] if isinstance(names, str) else names
+
+
+def _without_unmarked_files(roll: Roll, column: str, reading: Reading) -> Roll:
+    """The students of a file or sheet that has no result at all were not absent. They have not sat yet."""
+    if roll.table.origin not in roll.cells:
+        return roll
+    files, has_result = roll.cells[roll.table.origin], text(roll.cells[column]).notna()
+    is_marked = files.isin(files[has_result])
+    if is_marked.all() or not is_marked.any():
+        return roll
+    reading.count(Reason("unmarked", say("students of a file with no results")), int((~is_marked).sum()))
+    reading.notes.append(
+        say(
+            "Left out, for having no {column}: {files}. This term's students go under Call list.",
+            column=quoted([column]),
+            files=quoted(files[~is_marked].unique()),
+        )
+    )
+    return roll.having(roll.cells[is_marked])
 
 
 def _rows_that_count(

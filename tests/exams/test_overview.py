@@ -99,6 +99,12 @@ def test_a_zero_with_a_remark_of_absence_is_no_mark():
     assert sentences.small_print(overview) == "1 mark of 0 is counted."
 
 
+def test_this_terms_file_among_the_marks_is_not_counted_as_absent():
+    next_term = GRADEBOOK.head(50).drop(columns="Final exam").assign(**{"Student ID": range(900_000, 900_050)})
+    sitting = exams.prepare([GRADEBOOK, next_term]).sitting
+    assert (len(sitting.rows), sitting.sat.sum()) == (len(MARKS), MARKS.count())
+
+
 def test_the_order_of_the_rows_changes_nothing(sitting):
     shuffled = overview_of(GRADEBOOK.sample(frac=1, random_state=0))
     pd.testing.assert_frame_equal(shuffled.marks, exams.Overview.of(sitting).marks)
@@ -147,6 +153,17 @@ def test_classes_may_differ_with_none_standing_out():
 def test_a_last_column_called_class_is_the_class_beside_a_mark(classes):
     overview = overview_of({"id": range(24), "score": range(50, 98, 2), "class": list(classes) * 4})
     assert overview.marks["class"].tolist() == ["Everybody", *sorted(set(classes))]
+
+
+def test_classes_are_found_as_groups_and_as_files_named_for_a_subject_and_a_year(tmp_path):
+    table = {"Lab group": list("xy") * 6, "Class": list("aab") * 4, "score": range(50, 98, 4)}
+    assert overview_of(table).sitting.headers == {"group": "Class"}
+    assert overview_of(pd.DataFrame(table).drop(columns="Class")).sitting.headers == {"group": "Lab group"}
+    for names, kind in ((["计科2401", "软工2402"], "group"), (["成绩2024", "成绩2025"], "term")):
+        files = [tmp_path / f"{name}.csv" for name in names]
+        for each, path in enumerate(files, 1):
+            path.write_text(f"学号,成绩\n{each}01,55\n{each}02,70\n{each}03,8{each}", encoding="utf-8")
+        assert list(exams.prepare(files).sitting.headers) == [kind]
 
 
 def test_a_small_class_that_all_passed_is_not_singled_out():

@@ -152,7 +152,8 @@ def _compare(overview: Overview, kind: str, out: Canvas) -> None:
     table = whole if out.named else whole[(whole["students"] >= FEWEST) | (whole.index == 0)]
     groups = table.iloc[1:].query("students > 0")
     drawn = groups.sort_values(["differs", "students"], ascending=False, kind="stable").head(_MOST_DRAWN).sort_index()
-    out.heading(say("By {column}", column=quoted([overview.sitting.headers[kind]])))
+    by_column = say("By {column}", column=quoted([overview.sitting.headers[kind]]))
+    out.heading(say("By class") if kind == "group" else by_column)
     out.finding([sentences.differences(overview, kind)])
     mean = figures.Panel("mean", say("Mean"), f".{overview.decimals}f", overview.everybody["mean"])
     rate = figures.Panel("pass_rate", sentences.rate_name(overview), ".1%", overview.everybody["pass_rate"])

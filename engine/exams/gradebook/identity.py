@@ -7,7 +7,7 @@ import pandas as pd
 
 from engine.errors import InputError, Question, blamed_on
 from engine.exams.gradebook.claims import Claim, claim_of
-from engine.exams.gradebook.headers import says
+from engine.exams.gradebook.headers import place_in, says
 from engine.exams.gradebook.marks import amounts
 from engine.exams.gradebook.people import (
     FEWEST_PEOPLE,
@@ -125,7 +125,8 @@ def class_column(cells: pd.DataFrame, origin: str | None = None, target: str | N
             return written_like(cells[header], "class_label") or written_like(cells[header], "class_code")
         return says(header, "class") and not (target is None and _may_be_the_result(cells, header))
 
-    named = (header for header in cells if header != target and is_class(header))
+    named = [header for header in cells if header != target and is_class(header)]
+    named.sort(key=lambda header: place_in("class", header) or 0)
     return next((header for header in named if 0 < cells[header].nunique() <= max(2, len(cells) / 2)), None)
 
 

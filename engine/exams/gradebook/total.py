@@ -47,7 +47,8 @@ def with_total(table: Table, target: str | None, chosen: Collection[str] | None,
         return table
     some = quoted(marks, 4)
     if not (target or chosen or found.maxima or (any(map(is_named, marks)) and not are_ratings(marks))):
-        choices = {_TOTAL: say("The sum of {some}", some=some), **{header: header for header in table.cells}}
+        others = {header: header for header in table.cells if not says(header, "student_id", "full_name")}
+        choices = {_TOTAL: say("The sum of {some}", some=some), **others}
         message = say("There is no total in {table}. Is the result the sum of {some}?", table=table.name, some=some)
         raise InputError(message, Question("target", say("Result"), choices, likeliest=_TOTAL))
     reading.notes.append(say("There is no total, so the marks by question are added up: {some}.", some=some))
