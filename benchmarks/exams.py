@@ -125,7 +125,7 @@ def ranking() -> Rows:
 
 
 def ranking_elsewhere() -> Rows:
-    """The model was chosen with the stand-ins in view, and without the unseen tables."""
+    """Candidate models were compared on the stand-ins, and not on the unseen tables."""
     for names, label in ((_STAND_INS, "Mean of the stand-ins"), (_UNSEEN, "Mean of the unseen")):
         yield from _with_mean({name: _held_out(_as_course(name), {"target": "result"}) for name in names}, label)
 
