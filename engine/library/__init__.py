@@ -7,7 +7,8 @@ from engine.library.displays import Around, around
 from engine.library.evaluation import compare
 from engine.library.finder import Finder
 from engine.library.findings import finding
-from engine.library.loans import Loans, load_loans, read_loans
+from engine.library.loading import load_loans, read_loans
+from engine.library.loans import Loans
 from engine.library.mailing import MailingSettings, mailing
 from engine.library.naming import numbered, renamed
 from engine.library.places import reader_map

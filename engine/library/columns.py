@@ -6,7 +6,7 @@ from contextlib import suppress
 import pandas as pd
 
 from engine.errors import InputError
-from engine.library.consent import opt_out_columns
+from engine.library.refusals import opt_out_columns
 from engine.tables import Reading, Table
 from engine.tables.columns import by_value, spread_sample
 from engine.tables.dates import dates_like, times

@@ -8,7 +8,8 @@ import pandas as pd
 from engine.errors import InputError
 from engine.lazy import cached_property
 from engine.library.content import Terms
-from engine.library.loans import Loans, LoanSource, loans_of
+from engine.library.loading import LoanSource, loans_of
+from engine.library.loans import Loans
 from engine.library.network import Grain, ReaderNetwork, reader_network
 from engine.progress import Progress, portion, silent
 from engine.ranking.histories import Histories

@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 
 from engine.library.columns import ON_A_LIST
 from engine.library.communities import Communities
-from engine.library.naming import default_names, group_keys
+from engine.library.likeness import group_keys
+from engine.library.naming import default_names
 from engine.library.network import LEAST_LOANS
 from engine.library.privacy import FEWEST_READERS
 from engine.library.sensitive import books_about
@@ -26,16 +27,20 @@ UNPLACED = {
 }
 
 
-def describe(found: Communities) -> pd.DataFrame:
+def describe(found: Communities, *, without_subjects: Iterable[str] = ()) -> pd.DataFrame:
     """A row for each community: name, size, topics, signature books, departments, and the `key` to rename it by.
 
-    Each name, topic, book and department rests on at least `FEWEST_READERS` members.
+    Each name, topic, book and department rests on at least `FEWEST_READERS` members, and none on the loans of
+    books about `without_subjects`.
     """
     loans, labels = found.loans, found.partition.communities
-    signatures = distinctive(found, members_with(found, loans.people.matrix()), 5).items
+    is_allowed = ~books_about(loans.catalogue, without_subjects, loans.shelves)
+    borrowed = loans.people.matrix(is_allowed[loans.people.events])
+    signatures = distinctive(found, members_with(found, borrowed), 5).items
+    subjects = map(_unrepeated, topics(found, borrowed, 24))
     by_department = typical_departments(found, 3)
     rows, namesakes = [], []
-    for community, (about, listed) in enumerate(zip(map(_unrepeated, topics(found, 24)), signatures, strict=True)):
+    for community, (about, listed) in enumerate(zip(subjects, signatures, strict=True)):
         members = labels == community
         books = _unrepeated(loans.titles[listed[listed >= 0]].tolist())
         departments = pd.Series() if loans.departments is None else loans.departments[found.labels.index[members]]

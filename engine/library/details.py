@@ -10,7 +10,8 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.library.columns import ABOUT_BOOKS, ABOUT_HOLDINGS, ABOUT_READERS, ABOUT_WORKS, PROMPTS, about_readers
-from engine.library.consent import Wishes, honoured, listed_wishes, lists_opt_outs, opt_out_columns
+from engine.library.consent import Wishes, listed_wishes
+from engine.library.refusals import honoured, lists_opt_outs, opt_out_columns
 from engine.tables import Reading, Table
 from engine.tables.columns import text
 from engine.tables.headers import candidates, role_rank
@@ -66,8 +67,9 @@ def joined_details(
         join = _next_join(loans, pending, keys, join_on)
         about = keys.get(join.ours, _subjects(join.table)[0])
         join.record(reading)
-        columns = _columns(join.table, about, named.get(join.table.file, {}), reading)
-        wishes = _wishes(join, columns, loans, readers) if about is About.READERS else []
+        file = _with_superseded(join.table) if about is About.READERS else join.table
+        columns = _columns(file, about, named.get(file.file, {}), reading)
+        wishes = _wishes(file, join, columns, loans, readers) if about is About.READERS else []
         details[join.table.file] = _detail(join, about, columns, wishes)
         if len(pending) > 1:
             brought = _further_keys(join, about, loans)
@@ -161,8 +163,18 @@ def _no_fit(loans: Table, file: Table) -> NoMatch:
 
 def _further_keys(join: Join, about: About, loans: Table) -> pd.DataFrame:
     """The file's other ids, with a row for each loan."""
-    headers = candidates(join.table, about.value, [join.theirs, *loans.cells])
+    roles = ("reader", "email") if about is About.READERS else ("book",)
+    headers = [header for role in roles for header in candidates(join.table, role, [join.theirs, *loans.cells])]
     return join.table.cells[headers].reindex(join.rows).set_axis(loans.cells.index)
+
+
+def _with_superseded(file: Table) -> Table:
+    """A refusal counts even in a row that another list has replaced, for nothing tells which list is the later."""
+    if file.superseded is None:
+        return file
+    spellings = {plain(header): header for header in file.cells}
+    earlier = file.superseded.rename(columns=lambda header: spellings.get(plain(header), header))
+    return replace(file, cells=pd.concat([file.cells, earlier], ignore_index=True))
 
 
 def _columns(file: Table, about: About, named: Mapping[str, str], reading: Reading) -> dict[str, str]:
@@ -183,8 +195,7 @@ def _columns(file: Table, about: About, named: Mapping[str, str], reading: Readi
     return own.columns
 
 
-def _wishes(join: Join, columns: Mapping[str, str], loans: Table, readers: pd.Categorical) -> list[Wishes]:
-    file = join.table
+def _wishes(file: Table, join: Join, columns: Mapping[str, str], loans: Table, readers: pd.Categorical) -> list[Wishes]:
     said = [file.cells[header] for header in honoured(file, columns)]
     if not said and lists_opt_outs(file):
         said = [pd.Series("yes", file.cells.index, name=file.file)]
@@ -205,7 +216,7 @@ def facts_in(table: Table, columns: Mapping[str, str]) -> pd.DataFrame:
     """The columns that describe books or readers, by role, with any that tell which books are one work."""
     headers = {role: found[0] for role in ABOUT_WORKS if (found := candidates(table, role))}
     headers |= {role: columns[role] for role in (*ABOUT_BOOKS, *ABOUT_HOLDINGS, *ABOUT_READERS) if role in columns}
-    facts = pd.DataFrame({role: table.cells[header] for role, header in headers.items()}, index=table.cells.index)
+    facts = table.cells.reindex(columns=list(headers.values())).set_axis(list(headers), axis="columns")
     halves = [table.cells[found[0]] for role in ("first_name", "last_name") if (found := candidates(table, role))]
     if "name" not in facts and len(halves) == 2:
         first, last = map(text, halves)

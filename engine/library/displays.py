@@ -10,7 +10,8 @@ from scipy.sparse import csr_array
 from engine.errors import InputError
 from engine.library.columns import ON_A_LIST
 from engine.library.communities import Communities
-from engine.library.loans import Loans, LoanSource, loans_of
+from engine.library.loading import LoanSource, loans_of
+from engine.library.loans import Loans
 from engine.library.mailing import address_book
 from engine.library.privacy import FEWEST_READERS, can_be_told
 from engine.library.sensitive import books_about

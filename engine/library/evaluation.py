@@ -9,7 +9,8 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.library.communities import CommunitySettings, groups_in
-from engine.library.loans import Loans, LoanSource, loans_of
+from engine.library.loading import LoanSource, loans_of
+from engine.library.loans import Loans
 from engine.library.protocols import LEAST_SCORED, cut_offs, last_fifth
 from engine.library.recommender import BOOKS, best_books, kinship_in
 from engine.library.signals import community_favourites, recipe, rp3beta, user_neighbours

@@ -10,7 +10,8 @@ import pandas as pd
 from engine.errors import InputError
 from engine.library.columns import ON_A_LIST
 from engine.library.communities import Communities
-from engine.library.loans import Loans, LoanSource, loans_of
+from engine.library.loading import LoanSource, loans_of
+from engine.library.loans import Loans
 from engine.library.recommender import BOOKS
 from engine.library.timeline import groups_of
 from engine.settings import Settings, setting

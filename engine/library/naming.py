@@ -1,13 +1,11 @@
 """The names of groups: ours, and those that a user gives."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
-from engine.library.communities import Communities
+from engine.library.likeness import same_groups
 from engine.tables.words import plain
 from engine.wording import quoted, say, together
 
@@ -54,22 +52,14 @@ def _distinct(names: Sequence[str]) -> list[str]:
     return kept
 
 
-def group_keys(found: Communities) -> list[str]:
-    """For each group, a fingerprint of its members and their books, which so never stands for another group."""
-    people, keys = found.people, []
-    groups = found.of_readers[people.owners]
-    for community in range(found.count):
-        own = groups == community
-        readers, books = people.users[np.unique(people.owners[own])], people.items[np.unique(people.events[own])]
-        keys.append(hashlib.sha256(repr((sorted(readers.tolist()), sorted(books.tolist()))).encode()).hexdigest()[:12])
-    return keys
-
-
 def renamed(groups: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
-    """`describe`'s table with other names, each under its group's `key`. Those of other groupings are passed over."""
+    """`describe`'s table with other names, each under a group's `key`, from these loans or from earlier ones.
+
+    A name goes to the group that is plainly the one that it was given to, and is passed over if there is none.
+    """
     if wrong := [name for name in names.values() if not isinstance(name, str)]:
         raise InputError(say("A group's name must be text, not {names}.", names=quoted(wrong)))
-    given = [" ".join(names.get(key, "").split()) for key in groups["key"]]
+    given = [" ".join(names.get(key, "").split()) for key in same_groups(groups["key"], names)]
     return groups.assign(name=_distinct([own or ours for own, ours in zip(given, groups["name"], strict=True)]))
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from engine.library.loans import LoanSource, loans_of
+from engine.library.loading import LoanSource, loans_of
 from engine.library.privacy import pseudonyms_in
 
 _PERSONAL = ["name", "email"]

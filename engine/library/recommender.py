@@ -9,7 +9,8 @@ import pandas as pd
 from engine.errors import InputError
 from engine.library.communities import Communities, CommunitySettings, groups_in
 from engine.library.kinship import Kinship, kinship_of
-from engine.library.loans import Loans, LoanSource, loans_of
+from engine.library.loading import LoanSource, loans_of
+from engine.library.loans import Loans
 from engine.library.reasons import Grounds, reasons
 from engine.library.sensitive import books_about
 from engine.library.sharing import shared_out

@@ -5,7 +5,8 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.library.columns import ON_A_LIST
-from engine.library.loans import Loans, LoanSource, loans_of
+from engine.library.loading import LoanSource, loans_of
+from engine.library.loans import Loans
 from engine.settings import Setting
 from engine.wording import say
 

@@ -12,7 +12,8 @@ from engine.library.description import describe, membership, reading_lists
 from engine.library.displays import Around, around
 from engine.library.evaluation import compare
 from engine.library.finder import Finder
-from engine.library.loans import Loans, read_loans
+from engine.library.loading import read_loans
+from engine.library.loans import Loans
 from engine.library.mailing import MailingSettings, mailing
 from engine.library.naming import renamed
 from engine.library.places import reader_map
@@ -45,8 +46,8 @@ class ReaderSpec(Spec):
         (),
         say("Subjects to keep out"),
         say(
-            "Books with one of these in a subject or title are in no suggestion, reason, reading list or display, and "
-            "bring nobody into a reading group. Choose one, or type any words."
+            "Books with one of these in a subject or title are in no suggestion, reason, reading list or display, "
+            "describe no group, and bring nobody into a reading group. Choose one, or type any words."
         ),
     )
     sending: MailingSettings = field(default_factory=MailingSettings)
@@ -108,8 +109,8 @@ class ReaderStudy(Study[ReaderSpec]):
 
     @step(say("Naming the groups"))
     @staticmethod
-    def described(communities: Communities) -> pd.DataFrame:
-        return describe(communities)
+    def described(communities: Communities, without_subjects: tuple[str, ...]) -> pd.DataFrame:
+        return describe(communities, without_subjects=without_subjects)
 
     @step()
     @staticmethod

@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 
 from engine.errors import InputError
 from engine.library.communities import Communities
-from engine.library.loans import Loans, LoanSource, loans_of
+from engine.library.loading import LoanSource, loans_of
+from engine.library.loans import Loans
 from engine.ranking.signals import one_hot
 from engine.wording import quoted, say
 

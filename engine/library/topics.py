@@ -28,7 +28,12 @@ def members_with(found: Communities, holdings: csr_array) -> csr_array:
 
 
 def distinctive(
-    found: Communities, counts: csr_array, k: int, weights: np.ndarray | float = 1, breadth: float = 1
+    found: Communities,
+    counts: csr_array,
+    k: int,
+    weights: np.ndarray | float = 1,
+    breadth: float = 1,
+    fewest: int = FEWEST_READERS,
 ) -> Lists:
     """What many members have and few others do (share × log lift), of the things that enough members have.
 
@@ -37,19 +42,19 @@ def distinctive(
     cells, sizes = counts.tocoo(), np.bincount(found.partition.communities)
     share = cells.data / sizes[cells.row]
     lift = share / (counts.sum(axis=0)[cells.col] / sizes.sum())
-    scores = share**breadth * np.maximum(np.log(lift), 1e-3) * (cells.data >= FEWEST_READERS)
+    scores = share**breadth * np.maximum(np.log(lift), 1e-3) * (cells.data >= fewest)
     scores *= np.broadcast_to(weights, counts.shape[1])[cells.col]
     matrix = csr_array((scores.astype(np.float32), (cells.row, cells.col)), shape=counts.shape)
     matrix.eliminate_zeros()
     return top_products(one_hot(np.arange(found.count), found.count), matrix, k)
 
 
-def topics(found: Communities, k: int) -> list[list[str]]:
-    """For each community, the subjects, shelves and authors that describe it best."""
+def topics(found: Communities, borrowed: csr_array, k: int) -> list[list[str]]:
+    """For each community, the subjects, shelves and authors that describe it best. `borrowed` is readers by books."""
     terms = found.loans.terms
     naming = np.flatnonzero(np.isin(terms.kinds, list(_KINDS)))
     labels, kinds = pd.Series(terms.labels[naming], dtype="str"), pd.Series(terms.kinds[naming])
-    counts = members_with(found, found.people.matrix() @ terms.matrix[:, naming])
+    counts = members_with(found, borrowed @ terms.matrix[:, naming])
     standing = np.where(kinds == "subject", _standing(found.loans, labels), 1)
     weights = kinds.map(_KINDS).to_numpy(float) * standing
     weights *= ~labels.str.match(r"\d").to_numpy(bool)  # dates name nothing

@@ -12,7 +12,7 @@ from scipy import stats
 from scipy.sparse import csr_array
 
 from engine.errors import InputError
-from engine.library.loans import LoanSource, loans_of
+from engine.library.loading import LoanSource, loans_of
 from engine.library.timeline import dated
 from engine.progress import Progress, silent, tracked
 from engine.wording import say

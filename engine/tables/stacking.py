@@ -72,8 +72,9 @@ def stacked(tables: Sequence[Table], labels: Sequence[str], origin: str) -> tupl
     notes += [repeat_note(table) for table in tables if table not in needed]
     if repeats.revised:
         notes.append(_revised_note(repeats.revised))
+    superseded = cells[np.concatenate(repeats.rows)] if repeats.revised else None
     if len(needed) == 1:
-        return replace(needed[0], notes=(*needed[0].notes, *notes)), needed
+        return replace(needed[0], notes=(*needed[0].notes, *notes), superseded=superseded), needed
 
     unused = sum((Counter(table.unused) for table in needed), Counter[Reason]())
     again = Reason("repeated-record", say("records that another file or sheet also has"))
@@ -90,6 +91,7 @@ def stacked(tables: Sequence[Table], labels: Sequence[str], origin: str) -> tupl
         next((table for table in needed if table.has_header), needed[0]),
         cells=cells,
         origin=origin,
+        superseded=superseded,
         unused=dict(unused),
         joined={header: key for table in needed for header, key in table.joined.items()},
         notes=(*(note for table in needed for note in table.notes), *notes),

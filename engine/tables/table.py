@@ -32,6 +32,8 @@ class Table:
     """The plain name by which options and decisions know it."""
     origin: str | None = None
     """The column that says which file or sheet each row came from, if several were stacked."""
+    superseded: pd.DataFrame | None = None
+    """The rows that stacking dropped, if another file had some of them with other cells."""
     joined: Mapping[str, str] = field(default_factory=dict)
     """For each column that a joined file or sheet brought, the column on which it was joined."""
     decisions: tuple[Decision, ...] = ()

@@ -42,6 +42,10 @@ def left_out(loans=LOANS, **options):
         ("退订", "是", None),
         ("是否同意", "否", "是"),
         ("授权状态", "不同意", "同意"),
+        ("No newsletter", "x", "-"),
+        ("Wants recommendations", "✗", "✓"),
+        ("不希望接收推荐", "是", "否"),
+        ("Status", "Opted out", "Active"),
     ],
 )
 def test_an_opt_out_is_read_either_way_round(header, out, staying, in_the_loans):
@@ -58,6 +62,8 @@ def test_an_opt_out_is_read_either_way_round(header, out, staying, in_the_loans)
         ("opt out", "later", "no"),
         ("consent", "no", None),
         ("consent", "x", "y"),
+        ("Email marketing", "N", "Y"),
+        ("Notes", "Do not contact at home", "Staff"),
     ],
 )
 def test_a_doubtful_column_is_asked_about(header, out, staying):
@@ -84,6 +90,19 @@ def test_one_refusal_is_enough_however_it_is_recorded():
     assert left_out(flagged, opt_out="flag", opt_out_values={"flag": ["Z"]}) == ["R02"]
     with pytest.raises(InputError, match="Every reader seems to have opted out"):
         left_out(LOANS.assign(consent="no"))
+
+
+def test_a_refusal_outlasts_another_list_and_another_spelling():
+    listed = pd.DataFrame({"reader": READERS, "email": [f"{each}@a.example" for each in READERS], "opt out": "no"})
+    refusing = listed.assign(**{"opt out": ["yes"] + ["no"] * 11})
+    assert left_out(details=[refusing, listed]) == left_out(details=[listed, refusing]) == ["R00"]
+    assert left_out(details=[refusing.replace({"R00": "r-0"})]) == ["R00"]
+    assert left_out(details=[listed, file("unsubscribed.csv", listed.loc[:1, ["email"]])]) == ["R00", "R01"]
+
+
+def test_other_ticks_and_remarks_leave_nobody_out():
+    others = {"Email verified": "no", "Staff": "yes", "Contact": "Dr Example", "Status": "Expired"}
+    assert left_out(details=[pd.DataFrame({"reader": READERS, "department": "Law", **others})]) == []
 
 
 def test_a_sheet_of_opt_outs_is_honoured_though_ids_repeat():

@@ -108,10 +108,16 @@ def test_a_name_stays_with_its_group_and_lands_on_no_other(loans, found):
     names = {key: f" Mine  {number}" for number, key in enumerate(groups["key"])}
     assert library.renamed(groups, names)["name"].tolist() == [f"Mine {number}" for number in range(found.count)]
     members = {f"Mine {number}": set(own.index) for number, own in found.labels.groupby(found.labels)}
-    for other in (library.communities(loans, groups="fewer"), library.communities(loans[500:], seed=1)):
-        for group in library.renamed(library.describe(other), names).itertuples():
+    a_month_before = library.communities(loans[: -len(loans) // 20], seed=1)
+    shuffled = library.communities(loans.assign(reader=np.random.default_rng(0).permutation(loans["reader"])))
+    kept = []
+    for other in (a_month_before, library.communities(loans, groups="far fewer"), shuffled):
+        named = library.renamed(library.describe(other), names).query("name in @members")
+        kept.append(len(named))
+        for group in named.itertuples():
             own = set(other.labels.index[other.labels == group.community])
-            assert members.get(group.name, own) == own
+            assert len(members[group.name] & own) > 0.4 * len(members[group.name] | own)
+    assert kept[0] >= 0.8 * found.count
     twins = library.renamed(groups, dict.fromkeys(groups["key"][:2], "Ours"))
     assert twins["name"][:3].tolist() == ["Ours", "Ours (2)", groups["name"][2]]
     with pytest.raises(InputError, match="must be text"):

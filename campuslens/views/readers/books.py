@@ -4,7 +4,8 @@ import pandas as pd
 
 from campuslens.canvas import Canvas, Column, Columns
 from campuslens.figures import charts
-from campuslens.views.readers.groups import MEMBERS, rename
+from campuslens.views.readers.groups import MEMBERS
+from campuslens.views.readers.renaming import rename
 from engine.library import READING_LISTS, ReaderStudy, numbered
 from engine.wording import quoted, say
 

@@ -10,6 +10,7 @@ from campuslens.figures.atlas import COLOURS, Atlas
 from campuslens.figures.gexf import to_gexf
 from campuslens.figures.overlap import parts_of_wholes
 from campuslens.figures.reader_map import department_styles, forming, point_out, reader_map
+from campuslens.views.readers.renaming import rename_all
 from engine.library import FEWEST_READERS, Communities, ReaderStudy, numbered
 from engine.library.departments import Overlap, departments_of_members, overlap
 from engine.library.description import reader_called
@@ -75,24 +76,12 @@ def the_map(study: DrawnReaders, out: Canvas) -> None:
     out.subtabs("map", study, tabs)
 
 
-def rename(study: ReaderStudy, out: Canvas, community: int, label: str = say("Your name for it"), **look: Any) -> None:
-    """A box for a group's name. Emptied, it gives the default back."""
-    group, given = study.described().iloc[community], study.spec.group_names
-
-    def names_with(name: str) -> Changes:
-        names = {**out.get("group_names", {}), group["key"]: name.strip()}
-        return {"group_names": {key: each for key, each in names.items() if each}}
-
-    box = f"name.{group['key']}"
-    out.control("typed", label, box, given.get(group["key"], ""), resets=names_with, placeholder=group["name"], **look)
-
-
 def _groups(study: DrawnReaders, out: Canvas) -> None:
     groups = study.groups()
     with out.part():
         _map(study, out)
     if not out.printed:
-        _renaming(study, out)
+        rename_all(study, out)
     if groups["topics"].eq("").all():
         out.hint(say("Add a catalogue with subjects or call numbers, and groups are named after what they read."))
     table = numbered(groups, groups)
@@ -167,22 +156,6 @@ def _whereabouts(reader: str, member: Any) -> str:
     if member["borderline"]:
         return say("{reader} is a borderline member of {group}.", **facts)
     return say("{reader} is in {group}.", **facts)
-
-
-def _renaming(study: DrawnReaders, out: Canvas) -> None:
-    keys, given = study.groups()["key"].tolist(), study.spec.group_names
-    with out.fold(say("Rename the groups"), "renaming"):
-        with out.row():
-            for community in range(len(keys)):
-                rename(study, out, community, say("Group {number}", number=community + 1), width=250)
-        if earlier := [name for key, name in given.items() if key not in keys]:
-            note = say(
-                "You gave these names to groups with other members, and they return with those files and settings: "
-                "{names}.",
-                names=quoted(earlier, 40),
-            )
-            out.caption(note)
-            out.button(say("Forget those names"), {"group_names": {key: given[key] for key in keys if key in given}})
 
 
 def _downloads(study: DrawnReaders, out: Canvas) -> None:
