@@ -182,6 +182,10 @@ def _complete(entries: Entries) -> Entries:
 def _attempts(entries: Entries, is_solve: np.ndarray, students: pd.Index, clock: Clock) -> Attempts:
     rows = entries.rows[entries.problems.codes[entries.rows] >= 0]
     entries.reading.count(Reason("no-problem", say("rows that only name a student")), len(entries.rows) - len(rows))
+    if entries.verdicts is not None:
+        waits = (verdicts.are_unjudged(entries.verdicts) & ~is_solve)[rows]
+        entries.reading.count(Reason("unjudged", say("submissions that are not judged yet")), int(waits.sum()))
+        rows = rows[~waits]
     rows = rows[oldest_first(entries.times[rows], np.ones(len(rows), bool))]
     is_accepted = is_solve[rows]
     if entries.attempts is not None:

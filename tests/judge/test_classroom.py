@@ -182,3 +182,9 @@ def test_the_picture_is_ordered_and_true():
     assert ((picture.cells == SOLVED) == solved.isin([True])).all(axis=None)
     assert ((picture.cells == TRIED) == solved.isin([False])).all(axis=None)
     assert all((np.diff((picture.cells == SOLVED).sum(axis)) <= 0).all() for axis in (0, 1))
+
+
+@pytest.mark.parametrize("waiting", ["Pending", "In queue", "Running on test 4", "等待评测", "编译中"])
+def test_a_submission_that_is_not_judged_yet_is_no_failure(waiting):
+    queued = LOG.tail(30).assign(verdict=waiting)
+    pd.testing.assert_frame_equal(judge.difficulty(pd.concat([LOG, queued])), judge.difficulty(LOG))

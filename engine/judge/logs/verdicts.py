@@ -92,6 +92,11 @@ def failures(entries: Entries, system: Mapping[str, Any], is_partial: np.ndarray
     return told[np.where(is_partial, len(written), entries.verdicts.codes)]
 
 
+def are_unjudged(verdicts: pd.Categorical) -> np.ndarray:
+    """A submission that still waits for its verdict has not failed."""
+    return verdicts.isin([each for each in verdicts.categories if pattern("unjudged_verdict").fullmatch(plain(each))])
+
+
 def _evident(entries: Entries, known: Mapping[str, bool | None], counts: pd.Series, question: Question) -> list[str]:
     """The verdicts that are known to mean solved. It asks if a frequent one may mean that too."""
     chosen = [each for each in counts.index if known.get(each)]
