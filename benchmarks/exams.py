@@ -20,7 +20,7 @@ from sklearn.tree import DecisionTreeClassifier
 from benchmarks import synthetic, weka
 from benchmarks.harness import DATA, Row, Rows, isolated, peak_megabytes, seconds, timed, times
 from engine import exams, judge
-from engine.exams.basis import protected_in
+from engine.exams.call_list.basis import protected_in
 from engine.tables import read_table
 from engine.tree import C45Classifier
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from engine.exams.basis import log_extent
+from engine.exams.columns import log_extent
 from engine.exams.headline import LEAST_STUDENTS
 from engine.exams.outline import Branch
 from engine.exams.phrases import decimals_apart, percent
@@ -13,7 +13,7 @@ from engine.exams.timing import late_columns
 from engine.wording import quoted, say, say_count, together
 
 if TYPE_CHECKING:
-    from engine.exams.analysis import Analysis
+    from engine.exams.explanation import Explanation
 
 
 class RuleSentence(NamedTuple):
@@ -25,7 +25,7 @@ class RuleSentence(NamedTuple):
     verdict: str
 
 
-def finding(study: "Analysis") -> str:
+def finding(study: "Explanation") -> str:
     concerned = study.records.concerned
     if not concerned.any():
         return _all_passed(study)
@@ -46,7 +46,7 @@ def finding(study: "Analysis") -> str:
     )
 
 
-def _all_passed(study: "Analysis") -> str:
+def _all_passed(study: "Explanation") -> str:
     passed = say_count("The {count} student passed.", "All {count:,} students passed.", study.students)
     if study.pass_mark is None:
         return together(
@@ -55,7 +55,7 @@ def _all_passed(study: "Analysis") -> str:
     return together([passed, say("To see what goes with doing well, set a stricter pass mark.")])
 
 
-def _pattern(study: "Analysis", group: Branch) -> str:
+def _pattern(study: "Explanation", group: Branch) -> str:
     everybody = study.outline.everybody
     others_rate = (everybody.concerned - group.concerned) / (everybody.students - group.students)
     contrast = study.phrases.contrast(group.description, group.concerned, group.students, others_rate)
@@ -65,7 +65,7 @@ def _pattern(study: "Analysis", group: Branch) -> str:
     return together([_training_set(study), contrast, among_others if blanks else None])
 
 
-def _training_set(study: "Analysis") -> str | None:
+def _training_set(study: "Explanation") -> str | None:
     if not study.has_training_set:
         return None
     everybody = study.outline.everybody
@@ -77,7 +77,7 @@ def _training_set(study: "Analysis") -> str | None:
     )
 
 
-def _why_none(study: "Analysis") -> str:
+def _why_none(study: "Explanation") -> str:
     if not len(study.cohort.values.columns):
         return say("No column is left to explain that. Add a survey, or columns such as attendance or earlier marks.")
     if study.has_too_few:
@@ -95,7 +95,7 @@ def _why_none(study: "Analysis") -> str:
     )
 
 
-def _too_few(study: "Analysis") -> str:
+def _too_few(study: "Explanation") -> str:
     if study.students < LEAST_STUDENTS:
         lack = say("That is too few students to find a pattern: it takes at least {least}.", least=LEAST_STUDENTS)
     elif study.phrases.concerns:
@@ -114,7 +114,7 @@ def _too_few(study: "Analysis") -> str:
     return together([lack, say("Add other classes or earlier terms."), other])
 
 
-def _parts(study: "Analysis") -> str | None:
+def _parts(study: "Explanation") -> str | None:
     if used := [name for name in study.early_parts if study.headline and name in study.headline.conditions]:
         return say_count(
             "{parts} counts towards the result, so this is an early warning, not an explanation.",
@@ -128,13 +128,13 @@ def _parts(study: "Analysis") -> str | None:
     return say("Parts of the result are not taken to explain it: {parts}.", parts=quoted(parts, 4))
 
 
-def _late(study: "Analysis") -> str | None:
+def _late(study: "Explanation") -> str | None:
     if study.has_too_few or not (late := late_columns(study.cohort.reasons)):
         return None
     return say("Left out, as known too late to act on: {columns}.", columns=quoted(late, 4))
 
 
-def evidence(study: "Analysis") -> str:
+def evidence(study: "Explanation") -> str:
     scores, flags = study.trial
     if scores is None or flags is None:
         return ""
@@ -153,7 +153,7 @@ def evidence(study: "Analysis") -> str:
     )
 
 
-def conclusion(study: "Analysis", branch: Branch) -> str:
+def conclusion(study: "Explanation", branch: Branch) -> str:
     """A branch's verdict in words. The paper's rules also name the result that they predict."""
     verdict = study.verdict(branch).text
     if study.settings.is_tuned or not branch.is_rule:
@@ -161,7 +161,7 @@ def conclusion(study: "Analysis", branch: Branch) -> str:
     return say("{result} ({verdict})", result=branch.prediction, verdict=verdict)
 
 
-def rule_sentence(study: "Analysis", rule: int, leaf: Branch) -> RuleSentence:
+def rule_sentence(study: "Explanation", rule: int, leaf: Branch) -> RuleSentence:
     overall = study.outline.everybody.risk
     decimals = decimals_apart(leaf.risk, overall)
     if study.has_training_set:
@@ -179,7 +179,7 @@ def rule_sentence(study: "Analysis", rule: int, leaf: Branch) -> RuleSentence:
     return RuleSentence(rule, condition, together(outcome), study.verdict(leaf).id)
 
 
-def rules_note(study: "Analysis") -> str:
+def rules_note(study: "Explanation") -> str:
     blanks = np.array([(each.concerned, each.students) for each in study.outline.branches if each.is_blank])
     if not len(blanks):
         return _training_set(study) or ""

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from engine.exams.analysis import Analysis
-from engine.exams.calls import CAPACITY, CallList
+from engine.exams.call_list.calls import CAPACITY, CallList
+from engine.exams.call_list.outlook import Outlook
+from engine.exams.call_list.rehearsal import Rehearsal
 from engine.exams.cohort import Cohort, prepare
-from engine.exams.outlook import Outlook
 from engine.exams.overview.marks import Overview
 from engine.exams.overview.paper import Paper
 from engine.exams.overview.sitting import Scope
-from engine.exams.rehearsal import Rehearsal
 from engine.exams.settings import ExamSettings
 from engine.progress import Progress
 from engine.settings import setting

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from engine import InputError, exams
-from engine.exams.term import read_term
+from engine.exams.call_list.term import read_term
 from tests.support import file
 
 N = 120

@@ -3,7 +3,7 @@
 import pytest
 
 from engine import InputError, exams
-from engine.exams.term import read_term
+from engine.exams.call_list.term import read_term
 from tests.support import fault, real
 
 

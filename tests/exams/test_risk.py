@@ -7,7 +7,7 @@ from scipy.special import expit
 from scipy.stats import pearsonr, rankdata
 
 from engine import InputError, exams
-from engine.exams.protected import flags_by_group, is_protected
+from engine.exams.call_list.protected import flags_by_group, is_protected
 from engine.exams.risk.backtest import Backtest
 from engine.exams.risk.signals import Signal
 
@@ -185,3 +185,17 @@ def test_only_the_first_half_of_a_run_of_quizzes_is_early():
     study = exams.analyse(pd.DataFrame(marks, columns=quizzes).assign(Total=marks.sum(axis=1)), pass_mark=60)
     assert list(study.early_parts) == sorted(study.rehearse().evidence.signals) == quizzes[:5]
     assert "too late to act on: “Quiz 6”" in study.finding
+
+
+def test_an_answer_that_most_who_passed_gave_only_makes_up_the_number():
+    rng = np.random.default_rng(0)
+    marks = pd.DataFrame(rng.integers(30, 100, (400, 2)), columns=["Homework", "Attendance"])
+    marks["Route"] = rng.choice(["usual", "rare"], 400, p=[0.8, 0.2])
+    fails = marks["Homework"] + marks["Attendance"] + 60 * (marks["Route"] == "rare") + rng.normal(0, 10, 400) < 125
+    study = exams.analyse(marks.assign(Result=np.where(fails, "fail", "pass")))
+    alone = pd.DataFrame({"Name": ["Student 1"], "Homework": [50], "Attendance": [50], "Route": ["usual"]})
+    [row] = study.risk(alone).itertuples()
+    assert (row.name, sorted(re.findall("Homework|Attendance|Route", row.reasons))) == (
+        "Student 1",
+        ["Attendance", "Homework"],
+    )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from campuslens.figures.style import templates
-from engine.exams.calls import CallList
+from engine.exams.call_list.calls import CallList
 from engine.exams.risk.reasons import BACKGROUND
 from engine.wording import say, together
 

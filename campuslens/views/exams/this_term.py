@@ -8,11 +8,11 @@ from campuslens.canvas import Canvas, Column, Columns, Intake, Slot, Tab
 from campuslens.figures import charts
 from campuslens.views.exams.slips import slips, who
 from engine.exams import ExamStudy, Outlook
-from engine.exams.basis import protected_in
-from engine.exams.calls import CallList, Record
+from engine.exams.call_list.basis import protected_in
+from engine.exams.call_list.calls import CallList, Record
+from engine.exams.call_list.protected import SMALLEST_GROUP
+from engine.exams.call_list.rehearsal import Rehearsal
 from engine.exams.phrases import percent
-from engine.exams.protected import SMALLEST_GROUP
-from engine.exams.rehearsal import Rehearsal
 from engine.wording import quoted, say, say_count, together
 
 _MOST_ENTRIES, _MOST_BARS = 40, 20

@@ -103,7 +103,8 @@ def identify(table: Table, student: str | None, target: str | None) -> Identity:
 def name_columns(cells: pd.DataFrame) -> tuple[str, ...]:
     def first(kind: str) -> list[str]:
         named = (header for header in cells if says(header, kind))
-        return [header for header in named if cells[header].nunique() > 2 and not is_numeric(cells[header], 0.5)][:1]
+        varied = (header for header in named if cells[header].nunique() >= min(3, len(cells)))
+        return [header for header in varied if not is_numeric(cells[header], 0.5)][:1]
 
     full = [header for header in first("full_name") if not holds_ids(cells[header])]
     given, family = first("given_name"), first("family_name")

@@ -72,7 +72,10 @@ def reasons_for(
         yield from [()] * len(values)
         return
     gains = np.column_stack([_worse_by(model, gap, values[gap.column]) for gap in templates])
-    is_clear = np.isin([gap.column for gap in templates], model.evidence.clear(0.05))
+    clear = model.evidence.clear(0.05)
+    is_clear = np.column_stack(
+        [_sets_apart(model, gap, values[gap.column]) & (gap.column in clear) for gap in templates]
+    )
     kinds = np.array([gap.kind for gap in templates])
     tried = np.flatnonzero(risks >= np.sort(risks)[-_TRIED_STUDENTS:].min(initial=1))[: 5 * _TRIED_STUDENTS]
     gains[tried] = _put_right(
@@ -83,7 +86,8 @@ def reasons_for(
     for row in range(len(values)):
         if row % 5_000 == 0:
             progress(0.3 + 0.7 * row / len(values), say("Finding each student's reasons"))
-        yield tuple(templates[place]._replace(own=own[place][row]) for place in _chosen(gains[row], is_clear, kinds))
+        places = _chosen(gains[row], is_clear[row], kinds)
+        yield tuple(templates[place]._replace(own=own[place][row]) for place in places)
 
 
 def _templates(model: RiskModel, silent_on: list[str]) -> list[Gap]:
@@ -121,6 +125,15 @@ def _worse_by(model: RiskModel, gap: Gap, values: pd.Series) -> np.ndarray:
     return np.where(values.notna() | is_telling, excess.clip(0), 0)
 
 
+def _sets_apart(model: RiskModel, gap: Gap, values: pd.Series) -> np.ndarray:
+    """An answer is a poor reason if more of those who passed gave it than gave the one that it is set against."""
+    if gap.share is None:
+        return np.ones(len(values), bool)
+    records = model.evidence.records
+    shares = records.values[gap.column][~records.concerned].value_counts(normalize=True)
+    return ~values.isin(shares.index[shares > gap.share]).to_numpy()
+
+
 def _put_right(
     model: RiskModel, gaps: list[Gap], values: pd.DataFrame, risks: np.ndarray, worse: np.ndarray, progress: Progress
 ) -> np.ndarray:
@@ -139,7 +152,7 @@ def _put_right(
 def _chosen(gains: np.ndarray, is_clear: np.ndarray, kinds: np.ndarray) -> list[int]:
     """The greatest gains, with one that can be put right if there is any, and those first.
 
-    A column that may go with the result by chance, or that alone lowers nothing, only makes up the number.
+    One that is not clear, or that alone lowers nothing, only makes up the number.
     """
     order = np.lexsort((-np.abs(gains), ~is_clear, gains < 0))
     order = order[gains[order] != 0].tolist()

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, Question, blamed_on
+from engine.exams.call_list.protected import protected_columns
 from engine.exams.coding import Factor
 from engine.exams.cohort import Cohort
 from engine.exams.gradebook.activity import LogChoices, is_log
 from engine.exams.gradebook.people import people_of
 from engine.exams.gradebook.roll import Roll, call_roll, logs_apart, open_gradebook, with_further_files
 from engine.exams.gradebook.rows import a_row_each, headline
-from engine.exams.protected import protected_columns
 from engine.tables import Reading, Sources, Table, open_each
 from engine.tables.columns import answers, numbers
 from engine.tables.headers import candidates, column_choices, find_column

@@ -1,22 +1,19 @@
 """The rule of the tree that each of this term's students meets."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from engine.exams.conditions import described
+from engine.exams.explanation import Explanation
 from engine.exams.outline import Branch
 from engine.tree.nodes import stops
-
-if TYPE_CHECKING:
-    from engine.exams.analysis import Analysis
 
 _KINDS = {"prediction": "str", "rule": "Int64", "if": "str"}
 
 
-def rules_met(study: "Analysis", known: pd.DataFrame) -> pd.DataFrame:
+def rules_met(study: Explanation, known: pd.DataFrame) -> pd.DataFrame:
     """Missing for those who lack what the tree asks about, and for all if it has no finding."""
     cited: list[tuple] = []
     places = np.full(len(known), -1)

@@ -2,29 +2,28 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
 from engine.exams import verdicts
-from engine.exams.basis import barred, basis, circumstances, with_only
-from engine.exams.calls import CAPACITY, CallList, list_note, record_of, top_rows, why_nobody
-from engine.exams.cited import rules_met
+from engine.exams.call_list.basis import barred, basis
+from engine.exams.call_list.calls import CAPACITY, CallList, list_note, record_of, top_rows, why_nobody
+from engine.exams.call_list.cited import rules_met
+from engine.exams.call_list.protected import flags_by_group
+from engine.exams.call_list.renamed import settle_columns
+from engine.exams.call_list.term import Term
+from engine.exams.columns import circumstances, with_only
+from engine.exams.explanation import Explanation
 from engine.exams.gradebook.people import people_of
-from engine.exams.protected import flags_by_group
 from engine.exams.records import Records
-from engine.exams.renamed import settle_columns
 from engine.exams.risk.model import Evidence, RiskModel
 from engine.exams.risk.reasons import Gap, reasons_for
-from engine.exams.term import Term
 from engine.progress import Progress, portion
 from engine.tables import Reading
 from engine.wording import quoted, say, say_count, together
-
-if TYPE_CHECKING:
-    from engine.exams.analysis import Analysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +36,7 @@ class Outlook:
     table: pd.DataFrame
     finding: str
     reading: Reading
-    study: "Analysis"
+    study: Explanation
     basis: str
     evidence: Evidence
     gaps: list[tuple[Gap, ...]]
@@ -62,7 +61,7 @@ class _Judged(NamedTuple):
 
 
 def outlook(
-    study: "Analysis", term: Term, columns: Mapping[str, str], bring_in: Collection[str], progress: Progress
+    study: Explanation, term: Term, columns: Mapping[str, str], bring_in: Collection[str], progress: Progress
 ) -> Outlook:
     past, without = term.cohort, barred(term.cohort, bring_in)
     known = pd.concat([term.values, term.parts], axis="columns").drop(columns=without, errors="ignore")
@@ -122,7 +121,7 @@ def _judged(evidence: Evidence, known: pd.DataFrame, shared: list[str], seed: in
     return _Judged(risks, gaps, reasons, needs)
 
 
-def _tree_for(study: "Analysis", term: Term, usable: pd.Index, progress: Progress) -> "Analysis":
+def _tree_for(study: Explanation, term: Term, usable: pd.Index, progress: Progress) -> Explanation:
     """The study itself, if this term has what it asks about and nothing that it did without."""
     has_more = not usable.isin(study.cohort.values.columns).all()
     if term.cohort is study.cohort and set(study.tested_factors) <= set(usable) and not has_more:
@@ -199,7 +198,7 @@ def _why_unjudged(table: pd.DataFrame) -> str:
     return say("They have nothing in the columns that past students had.")
 
 
-def predictions(study: "Analysis", term: Term) -> np.ndarray:
+def predictions(study: Explanation, term: Term) -> np.ndarray:
     if absent := [name for name in study.tested_factors if name in term.absent and name not in term.empty]:
         raise InputError(
             say(

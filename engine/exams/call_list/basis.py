@@ -1,31 +1,14 @@
 """Which of the past columns a ranking of students may rest on."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from engine.errors import InputError
+from engine.exams.call_list.protected import is_protected
 from engine.exams.cohort import Cohort
-from engine.exams.protected import is_protected
+from engine.exams.columns import log_extent
 from engine.exams.risk.model import Evidence
-from engine.exams.timing import LATE, late_columns
 from engine.tables.words import plain
-from engine.wording import quoted, say, say_count, together
-
-
-def with_only(cohort: Cohort, names: Collection[str]) -> Cohort:
-    """The cohort whose factors are these of its factors and parts."""
-    values = cohort.known_early.loc[:, cohort.known_early.columns.isin(names)]
-    factors = {name: cohort.reader(name) for name in values}
-    # Which half of a run is late could no longer be told from the parts that are left.
-    reasons = {**cohort.reasons, **{name: LATE for name in late_columns(cohort.reasons) if name in cohort.parts}}
-    reasons = {name: reason for name, reason in reasons.items() if name not in factors}
-    parts = cohort.parts.drop(columns=list(factors), errors="ignore")
-    return replace(cohort, values=values, parts=parts, factors=factors, reasons=reasons)
-
-
-def circumstances(cohort: Cohort) -> list[str]:
-    """The columns of classes, courses and terms, which tell nothing of a student's own."""
-    return [header for role in ("class", "course") if (header := cohort.reading.columns.get(role))]
+from engine.wording import quoted, say, together
 
 
 def protected_in(cohort: Cohort) -> list[str]:
@@ -58,15 +41,4 @@ def basis(cohort: Cohort, evidence: Evidence, without: Collection[str]) -> str:
             say("Protected, and so given no part: {columns}.", columns=quoted(without)) if without else None,
             say("Protected, but brought in on request: {columns}.", columns=quoted(brought_in)) if brought_in else None,
         ]
-    )
-
-
-def log_extent(cohort: Cohort) -> str | None:
-    """How much of a judge's log the factors are from, if any are."""
-    if cohort.log is None or not cohort.values.columns.isin(cohort.log.headers.values()).any():
-        return None
-    return say_count(
-        "The judge's log counts up to {count} day into the term.",
-        "The judge's log counts up to {count} days into the term.",
-        cohort.log.day,
     )

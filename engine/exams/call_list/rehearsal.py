@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.exams.basis import barred, basis, protected_in, with_only
-from engine.exams.calls import CAPACITY, Record, record_of, why_nobody
+from engine.exams.call_list.basis import barred, basis, protected_in
+from engine.exams.call_list.calls import CAPACITY, Record, record_of, why_nobody
+from engine.exams.call_list.protected import flags_by_group
 from engine.exams.cohort import Cohort
+from engine.exams.columns import circumstances, with_only
 from engine.exams.phrases import Phrases
-from engine.exams.protected import flags_by_group
 from engine.exams.records import Records
 from engine.exams.risk.model import Evidence
 from engine.exams.timing import early_parts
@@ -52,7 +53,7 @@ def rehearse(cohort: Cohort, seed: int, bring_in: Collection[str], progress: Pro
 
 def _wanted(cohort: Cohort, evidence: Evidence) -> str:
     from_log = cohort.log.headers.values() if cohort.log else ()
-    columns = [name for name in evidence.signals if name not in from_log][:4]
+    columns = [name for name in evidence.clear(0.05) if name not in (*from_log, *circumstances(cohort))][:4]
     return together(
         [
             say("For the list, upload this term's students below."),

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 import pandas as pd
 
 from engine.errors import InputError, Question
+from engine.exams.call_list.term import Term
 from engine.exams.cohort import Cohort
-from engine.exams.term import Term
 from engine.tables.columns import numbers, present
 from engine.wording import quoted, say
 
