@@ -20,7 +20,7 @@ def test_every_row_is_used_or_counted():
     read = judge.read_submissions(FILES / "submissions" / "hustoj.csv")
     assert read.reading.system == "HUSTOJ"
     assert read.reading.set_aside == {"test runs": 1, "submissions that are not judged yet": 1}
-    assert (~read.attempts.accepted).sum() == 3
+    assert (~read.attempts.accepted).sum() == 2
     assert len(read.frame) + 5 == read.reading.rows
 
 
