@@ -9,7 +9,7 @@ from engine.exams.headline import LEAST_STUDENTS
 from engine.exams.outline import Branch
 from engine.exams.phrases import decimals_apart, percent
 from engine.exams.records import HANDFUL
-from engine.exams.timing import late_columns
+from engine.exams.timing import just_before, late_columns
 from engine.wording import quoted, say, say_count, together
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ def finding(study: "Explanation") -> str:
             answer,
             _parts(study),
             _late(study),
+            _nearly_late(study),
             log_extent(study.cohort),
         ]
     )
@@ -132,6 +133,14 @@ def _late(study: "Explanation") -> str | None:
     if study.has_too_few or not (late := late_columns(study.cohort.reasons)):
         return None
     return say("Left out, as known too late to act on: {columns}.", columns=quoted(late, 4))
+
+
+def _nearly_late(study: "Explanation") -> str | None:
+    if not (study.headline and (name := just_before(study.target, study.headline.conditions))):
+        return None
+    return say(
+        "{column} is the last mark before the result: leave it out for an earlier warning.", column=quoted([name])
+    )
 
 
 def evidence(study: "Explanation") -> str:

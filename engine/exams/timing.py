@@ -32,6 +32,17 @@ def late_among(names: Iterable[str]) -> list[str]:
     return [name for name in current if name in second_halves or says(name, "late")]
 
 
+def just_before(result: str, names: Iterable[str]) -> str | None:
+    """The period's mark that comes last before the result, if that is the third or a later one.
+
+    >>> just_before("G3", ["G1", "G2", "age"]), just_before("Term 2", ["Term 1"])
+    ('G2', None)
+    """
+    if not says(result, "numbered") or not (last := re.search(r"[3-9]$", words := spelled(result))):
+        return None
+    return next((name for name in names if spelled(name) == f"{words[:-1]}{int(last[0]) - 1}"), None)
+
+
 def late_columns(reasons: Mapping[str, Reason]) -> list[str]:
     """Of the columns that were set aside for these reasons, the late ones, with any that make up the result."""
     parts = late_among(name for name, reason in reasons.items() if reason == PART)

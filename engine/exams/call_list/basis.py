@@ -6,6 +6,7 @@ from engine.errors import InputError
 from engine.exams.call_list.protected import is_protected
 from engine.exams.cohort import Cohort
 from engine.exams.columns import log_extent
+from engine.exams.gradebook.activity import LABELS, is_activity
 from engine.exams.risk.model import Evidence
 from engine.tables.words import plain
 from engine.wording import quoted, say, together
@@ -34,9 +35,10 @@ def basis(cohort: Cohort, evidence: Evidence, without: Collection[str]) -> str:
     """Which columns were used, the strongest first, and what became of the protected ones."""
     used = list(evidence.signals or cohort.values)
     brought_in = [name for name in protected_in(cohort) if name in used]
+    labels = [LABELS.get(name, name) for name in used] if is_activity(cohort.values) else used
     return together(
         [
-            say("It is learnt from {columns}.", columns=quoted(used)) if used else None,
+            say("It is learnt from {columns}.", columns=quoted(labels)) if used else None,
             log_extent(cohort),
             say("Protected, and so given no part: {columns}.", columns=quoted(without)) if without else None,
             say("Protected, but brought in on request: {columns}.", columns=quoted(brought_in)) if brought_in else None,

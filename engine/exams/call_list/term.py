@@ -103,7 +103,7 @@ def read_term(
     groups = protected_columns(roll.cells.drop(columns=roll.identity.personal))
     # A gradebook keeps a running total, so only a result beside all its parts shows that the term is over.
     has_all = not any(name in absent for name in cohort.parts)
-    has_results = bool(result and has_all and answers(roll.cells[result]).notna().mean() > 0.5)
+    has_results = bool(result in roll.cells and has_all and answers(roll.cells[result]).notna().mean() > 0.5)
     names, classes = roll.names, roll.classes
     return Term(
         values, parts, students, names, absent, tuple(empty), spare, reading, classes, groups, cohort, has_results
