@@ -209,6 +209,7 @@ def _difference(cohort: Cohort, name: str, values: pd.Series, cells: pd.Series, 
 
 
 def _spare(cohort: Cohort, roll: Roll, matched: list[str]) -> pd.DataFrame:
-    """The columns that the past file did not have at all."""
+    """The columns that the past file did not have at all. Those worked out from a log were not renamed."""
     known = [*matched, *_matching(list(cohort.reasons), roll.table).values(), *roll.identity.personal, *roll.added]
+    known += roll.log.headers.values() if roll.log else ()
     return roll.cells.drop(columns=[*known, roll.identity.group, roll.table.origin], errors="ignore")
