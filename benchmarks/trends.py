@@ -11,6 +11,7 @@ from numpy.random import Generator
 from benchmarks.harness import DATA, Rows
 from engine import library
 
+_NOISY_LOGS, _PLANTED_LOGS = 60, 20
 START = pd.Timestamp("2022-01-01")
 
 
@@ -24,22 +25,24 @@ def simulated(
 ) -> pd.DataFrame:
     """Readers who come and go, in a library that gets busier. "S010" alone grows, by a factor of `growth`.
 
-    `clustered` adds binges, assignments that send a class to one shelf for a week, and subjects with a season.
+    `clustered` adds binges, ten assignments that send a class to one shelf for a week, and subjects with a season.
     """
     appeal = 1 / (5 + np.arange(subjects))
     joined = days * rng.random(readers) ** 0.7
     reader = np.repeat(np.arange(readers), 1 + rng.lognormal(1.5, 0.9, readers).astype(int))
     day = (joined[reader] + rng.normal(0, 60, len(reader))) % days
-    tastes = np.log(rng.gamma(0.3, size=(readers, subjects)) * appeal + 1e-300)[reader]
-    tastes[:, 10] += np.log(growth) * (day / days - 0.5)
+    tastes = (rng.gamma(0.3, size=(readers, subjects)) * appeal).astype(np.float32)[reader]
+    tastes[:, 10] *= growth ** (day / days - 0.5)
     if clustered and days >= 730:
-        tastes[:, 20:40] += np.cos(2 * np.pi * day / 365.25)[:, None]
-    visits = pd.DataFrame({"reader": reader, "day": day, "subject": (tastes + rng.gumbel(size=tastes.shape)).argmax(1)})
+        tastes[:, 20:40] *= np.exp(np.cos(2 * np.pi * day / 365.25))[:, None]
+    running = tastes.cumsum(axis=1)
+    chosen = (running < rng.random((len(reader), 1), np.float32) * running[:, -1:]).sum(axis=1)
+    visits = pd.DataFrame({"reader": reader, "day": day, "subject": chosen})
     if clustered:
         binges = np.minimum(rng.zipf(2.0, len(visits)), 200)
         classes = [
             pd.DataFrame({"reader": rng.choice(readers, 40), "day": rng.uniform(0, days - 7), "subject": subject})
-            for subject in rng.choice(subjects, subjects // 30)
+            for subject in rng.choice(subjects, 10)
         ]
         visits = pd.concat([visits.loc[visits.index.repeat(binges)], *classes])
     times = START + pd.to_timedelta((visits["day"] + rng.uniform(0, 7, len(visits))) % days, "D")
@@ -73,11 +76,13 @@ def accuracy() -> Rows:
         noise[f"{label}, each reader moved in time"] = partial(shuffled, loans, whole_readers=True)
     noise["Simulated, 10 months with binges and assignments"] = partial(simulated, days=300)
     noise["Simulated, 2 years with those and seasons"] = simulated
+    noise["The same, with the ten assignments on only 40 subjects"] = partial(simulated, readers=600, subjects=40)
     for label, draw in noise.items():
-        yield {"Log": label, "Any trend is reported": f"{sum(len(each) > 0 for each in _found(draw, 100))} of 100"}
+        alarms = sum(len(each) > 0 for each in _found(draw, _NOISY_LOGS))
+        yield {"Log": label, "Any trend is reported": f"{alarms} of {_NOISY_LOGS}"}
     for clustered, label in ((False, "Simulated"), (True, "Simulated with binges")):
         for growth in (4, 9):
-            runs = _found(partial(simulated, growth=growth, clustered=clustered), 40)
+            runs = _found(partial(simulated, growth=growth, clustered=clustered), _PLANTED_LOGS)
             found = sum("S010" in set(each.query("trend == 'rising'")["subject"]) for each in runs)
             row = f"{label}: a subject's share is about {growth**0.5:.0f} times as large in the second year"
-            yield {"Log": row, "The planted trend is found": f"{found} of 40"}
+            yield {"Log": row, "The planted trend is found": f"{found} of {_PLANTED_LOGS}"}

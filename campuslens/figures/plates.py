@@ -1,7 +1,7 @@
 """Name plates that sit on their places on a map, and not on each other.
 
-The browser decides how wide a chart is, so plates are kept apart at the narrowest desktop width, and where that
-costs little at a phone's too.
+The browser decides how wide a chart is, so plates are kept apart at the narrowest desktop width, and at a
+phone's too unless they are very many.
 """
 
 import unicodedata
@@ -19,9 +19,9 @@ NARROW, PHONE = 740, 325
 FONT = 12
 _LINE, _LETTER, _PADDING = 1.3 * FONT, 0.54 * FONT, 9
 _LINE_LETTERS = 26
-_LEAST_HEIGHT, _MOST_HEIGHT = 620, 1_400
+_LEAST_HEIGHT, _MOST_HEIGHT_FOR_A_PHONE, _MOST_HEIGHT = 620, 960, 1_400
 # How far a plate would rather move than touch another on a phone, or than hide a whole group.
-_PIXELS_TO_CLEAR_A_PHONE, _PIXELS_TO_SHOW_A_GROUP = 70, 70
+_PIXELS_TO_CLEAR_A_PHONE, _PIXELS_TO_SHOW_A_GROUP = 200, 70
 _CELL = 5
 _MOVES = np.array([(across, up) for across in range(-200, 201, 10) for up in range(-180, 181, 6)])
 
@@ -41,7 +41,8 @@ def plates(names: Sequence[str], atlas: Atlas) -> Plates:
     lines = [list(chain(*own)) for own in parts]
     sizes = np.array([[max(map(_width, own)), _LINE * len(own)] for own in lines]) + _PADDING
     area = sizes.prod(axis=1).sum()
-    height = int(np.clip(4 * area / NARROW, _LEAST_HEIGHT, _MOST_HEIGHT))
+    for_a_phone = min(3.2 * area / PHONE, _MOST_HEIGHT_FOR_A_PHONE)
+    height = int(np.clip(max(4 * area / NARROW, for_a_phone), _LEAST_HEIGHT, _MOST_HEIGHT))
     fits_a_phone = area < 0.4 * PHONE * height
     desktop, phone = np.array([NARROW, height]), np.array([PHONE, height])
     centres, shares = atlas.hearts.copy(), _shares_of_groups(atlas, desktop)

@@ -1,5 +1,6 @@
 """How files were read, in sentences. The page's details and the report give the same ones."""
 
+import re
 from typing import Any
 
 from engine.errors import Question
@@ -44,5 +45,10 @@ def in_words(value: Any) -> str:
     if isinstance(value, tuple):
         return together(map(in_words, value), ", ")
     if isinstance(value, dict):
-        return together([f"{name}: {in_words(inner)}" for name, inner in value.items()], "; ")
+        return together([f"{_brief(str(name))}: {in_words(inner)}" for name, inner in value.items()], "; ")
     return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _brief(key: str) -> str:
+    """A long digest means nothing to a reader."""
+    return re.sub(r"^([0-9a-f]{8})[0-9a-f]{32,}$", r"\1…", key)

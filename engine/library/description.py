@@ -19,6 +19,7 @@ from engine.ranking.top import top_products
 from engine.tables.words import plain
 from engine.wording import say, together
 
+_FITS_ENOUGH = 0.2
 READING_LISTS = {"favourite": say("Favourites"), "seldom lent": say("Would suit them, but seldom lent")}
 UNPLACED = {
     "few-books": say("Fewer than {least} books", least=LEAST_LOANS),
@@ -36,12 +37,15 @@ def describe(found: Communities, *, without_subjects: Iterable[str] = ()) -> pd.
     loans, labels = found.loans, found.partition.communities
     is_allowed = ~books_about(loans.catalogue, without_subjects, loans.shelves)
     borrowed = loans.people.matrix(is_allowed[loans.people.events])
-    signatures = distinctive(found, members_with(found, borrowed), 5).items
-    subjects = map(_unrepeated, topics(found, borrowed, 24))
+    borrowers = members_with(found, borrowed)
+    is_mostly_withheld = 2 * borrowers.sum(axis=1) < members_with(found, loans.people.matrix()).sum(axis=1)
+    signatures = distinctive(found, borrowers, 5).items
     by_department = typical_departments(found, 3)
-    rows, namesakes = [], []
-    for community, (about, listed) in enumerate(zip(subjects, signatures, strict=True)):
-        members = labels == community
+    rows, namesakes, mixed = [], [], []
+    for community, (shares, listed) in enumerate(zip(topics(found, borrowed, 24), signatures, strict=True)):
+        members, about = labels == community, _unrepeated(shares.index.tolist())
+        if shares.head(2).max() < _FITS_ENOUGH or (about and is_mostly_withheld[community]):
+            mixed.append(community)
         books = _unrepeated(loans.titles[listed[listed >= 0]].tolist())
         departments = pd.Series() if loans.departments is None else loans.departments[found.labels.index[members]]
         is_mostly_known = 2 * departments.count() >= members.sum()
@@ -58,7 +62,7 @@ def describe(found: Communities, *, without_subjects: Iterable[str] = ()) -> pd.
             }
         )
     groups = pd.DataFrame(rows).assign(key=group_keys(found))
-    groups.insert(1, "name", default_names(namesakes))
+    groups.insert(1, "name", default_names(namesakes, mixed))
     return groups
 
 

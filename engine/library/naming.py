@@ -1,6 +1,6 @@
 """The names of groups: ours, and those that a user gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import pandas as pd
 
@@ -12,11 +12,13 @@ from engine.wording import quoted, say, together
 _LONGEST = 44
 
 
-def default_names(labels: Sequence[Sequence[str]]) -> list[str]:
+def default_names(labels: Sequence[Sequence[str]], mixed: Collection[int] = ()) -> list[str]:
     """A different name for each group, from the labels that describe it, best first.
 
-    >>> default_names([["law", "Tax"], ["Tax", "Law", "Trusts"], []])
-    ['Law · Tax', 'Tax · Trusts', 'Group 3']
+    The `mixed` groups are those whose best labels fit only a few of the members, or a small part of their loans.
+
+    >>> default_names([["law", "Tax"], ["Tax", "Law", "Trusts"], [], ["Art"]], mixed=[3])
+    ['Law · Tax', 'Tax · Trusts', 'Group 3', 'Mixed: Art']
     """
     names: list[str] = []
     taken = set()
@@ -26,7 +28,8 @@ def default_names(labels: Sequence[Sequence[str]]) -> list[str]:
         unused = [parts for parts in choices if frozenset(map(plain, parts)) not in taken]
         parts = (unused or choices or [[say("Group {number}", number=number)]])[0]
         taken.add(frozenset(map(plain, parts)))
-        names.append(together(parts, " · "))
+        name = together(parts, " · ")
+        names.append(say("Mixed: {subjects}", subjects=name) if number - 1 in mixed else name)
     return _distinct(names)
 
 

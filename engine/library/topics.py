@@ -14,7 +14,7 @@ from engine.ranking.top import Lists, top_products
 from engine.tables.columns import text
 from engine.tables.words import vocabulary
 
-_KINDS = {"subject": 1.0, "shelf": 1.2, "author": 0.8}
+_KINDS = {"subject": 1.0, "shelf": 0.9, "author": 0.8}
 _FORMS = folded(pd.Series(vocabulary("words")["forms"]))
 _BREADTH = 2  # a name should fit many of the members
 _LEADS_ENOUGH = 0.15
@@ -49,17 +49,25 @@ def distinctive(
     return top_products(one_hot(np.arange(found.count), found.count), matrix, k)
 
 
-def topics(found: Communities, borrowed: csr_array, k: int) -> list[list[str]]:
-    """For each community, the subjects, shelves and authors that describe it best. `borrowed` is readers by books."""
+def topics(found: Communities, borrowed: csr_array, k: int) -> list[pd.Series]:
+    """For each community, the subjects, shelves and authors that describe it best. `borrowed` is readers by books.
+
+    Each has its share of the members of whose books anything is known.
+    """
     terms = found.loans.terms
     naming = np.flatnonzero(np.isin(terms.kinds, list(_KINDS)))
     labels, kinds = pd.Series(terms.labels[naming], dtype="str"), pd.Series(terms.kinds[naming])
-    counts = members_with(found, borrowed @ terms.matrix[:, naming])
+    holdings = borrowed @ terms.matrix[:, naming]
+    counts, known = members_with(found, holdings), members_with(found, csr_array(holdings.sum(axis=1)[:, None]))
     standing = np.where(kinds == "subject", _standing(found.loans, labels), 1)
     weights = kinds.map(_KINDS).to_numpy(float) * standing
     weights *= ~labels.str.match(r"\d").to_numpy(bool)  # dates name nothing
     lists = distinctive(found, counts, k, weights, _BREADTH)
-    return [labels[listed[listed >= 0]].tolist() for listed in lists.items]
+    chosen = [listed[listed >= 0] for listed in lists.items]
+    return [
+        pd.Series(counts[[group]].toarray()[0, own] / max(known[group, 0], 1), labels[own])
+        for group, own in enumerate(chosen)
+    ]
 
 
 def typical_departments(found: Communities, k: int) -> list[list[str]]:

@@ -127,7 +127,7 @@ class _Contrast:
         # if each visit had fallen in either window by chance.
         seen = self._squares(self._reader, self._signed, subjects, shares)
         by_chance = self._squares(self._visit, self._weight * np.sqrt(self._balance[self._stretch]), subjects, shares)
-        z = _without_peak(gains) / np.sqrt(np.maximum(np.maximum(seen, by_chance), 1e-9))
+        z = _without_peaks(gains) / np.sqrt(np.maximum(np.maximum(seen, by_chance), 1e-9))
         readers = (self._sums(self._reader, self._weight, subjects) > 0).sum(axis=0)
         return pd.DataFrame({"readers": readers, "z": z, "lasts": self._lasts(gains)})
 
@@ -153,14 +153,14 @@ class _Contrast:
         return np.abs(whole) > stats.t.ppf(0.975, count - 1) * np.sqrt(scatter)
 
 
-def _without_peak(gains: np.ndarray) -> np.ndarray:
-    """Each column's sum, with its best stretch cut down to the second best.
+def _without_peaks(gains: np.ndarray) -> np.ndarray:
+    """Each column's sum, with its two best stretches cut down to the third best.
 
-    One week's assignment brings many readers, but is no trend.
+    One week's assignment brings many readers, but is no trend, and nor are two.
     """
     direction = np.sign(gains.sum(axis=0))
     ordered = np.sort(gains * direction, axis=0)
-    return direction * np.maximum(ordered[:-1].sum(axis=0) + ordered[-2], 0)
+    return direction * np.maximum(ordered[:-2].sum(axis=0) + 2 * ordered[-3], 0)
 
 
 def _judged(table: pd.DataFrame) -> pd.DataFrame:

@@ -29,9 +29,9 @@ def test_a_new_name_is_used_everywhere_and_computes_nothing_again(page):
     assert "Night &lt;owls&gt;" in report
     assert not re.search(r"R0\d{3}\b", report)
     saved = save_workspace(page.workspace)
-    page.set("select_slider", "Number of groups", "far fewer")
+    page.set("select_slider", "Number of groups", "far more")
     assert "Night" not in page.finding
-    assert "with other members" in page.text
+    assert "No group is now like those" in page.text
     assert "Night" not in page.press("Forget those names").text
     open_saved(page.workspace, saved)
     assert "Night <owls>" in page.open_tab("map").finding
