@@ -85,7 +85,10 @@ def a_reader(study: ReaderStudy, out: Canvas) -> None:
             out.table(study.recommendations(), {"reader": say("Reader"), **_SUGGESTED}, whole=True)
         return
     readers = sorted(study.shown_ids()[~study.loans().hubs])
-    reader = out.select(say("Reader to show"), "reader", readers, placeholder=say("Type or choose an id"), width=260)
+    first = readers[0] if all(file.simulated for file in study.spec.inputs.all_files) else None
+    reader = out.select(
+        say("Reader to show"), "reader", readers, first, placeholder=say("Type or choose an id"), width=260
+    )
     suggestions = study.recommendations()
     if reader is None:
         out.hint(say("A reader's loans are private, so nobody is shown until you choose."))

@@ -116,12 +116,13 @@ def _idleness(books: pd.DataFrame, titles: int) -> list[str]:
     new = int(books["is_new"].sum())
     undated = int(books.filter(["acquired", "published"]).isna().all(axis="columns").sum())
     notes = [
-        say("“Never” means not in these loans."),
-        say("Too new to judge: {new:,}. To consider for weeding: {old:,}.", new=new, old=len(books) - new),
+        say_count("{count} is too new to judge.", "{count:,} are too new to judge.", new),
+        say_count("{count} could be weeded.", "{count:,} could be weeded.", len(books) - new),
         say_count(
             "{count} of those has no date acquired or published, so may be new.",
             "{count:,} of those have no date acquired or published, so may be new.",
             undated,
         ),
     ]
-    return [answer, together(notes if undated else notes[:2])]
+    counted = [note for note in notes if note.parameters["count"]]
+    return [answer, together([say("“Never” means not in these loans."), *counted])]

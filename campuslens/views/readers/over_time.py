@@ -65,11 +65,14 @@ def _verdict(found: Trends) -> list[str]:
     if not tested:
         return [say("No subject has the {least} readers that it takes to show a trend.", least=LEAST_TESTED)]
     answer = together(_clearest(row) for _, row in changing.drop_duplicates("trend").iterrows())
-    evidence = say(
-        "Subjects with {least} readers or more: {tested:,}. Changed by more than chance: {changing:,}.",
+    evidence = say_count(
+        "{count} subject has the {least} readers that it takes to tell.",
+        "{count:,} subjects have the {least} readers that it takes to tell.",
+        tested,
         least=LEAST_TESTED,
-        tested=tested,
-        changing=len(changing),
+    )
+    changed = say_count(
+        "{count} has changed by more than chance.", "{count:,} have changed by more than chance.", len(changing)
     )
     windows = say(
         "This compares {earlier.first:%Y-%m-%d} to {earlier.last:%Y-%m-%d} with {later.first:%Y-%m-%d} to "
@@ -79,7 +82,7 @@ def _verdict(found: Trends) -> list[str]:
     seasons = None if found.like_seasons else say("With under 15 months of loans, a change may only be the season.")
     return [
         answer or say("No subject is rising or falling by more than chance."),
-        together([evidence, windows, seasons]),
+        together([evidence, changed if len(changing) else None, windows, seasons]),
     ]
 
 

@@ -51,11 +51,13 @@ def _answer(study: ReaderStudy, letters: pd.DataFrame) -> list[str]:
     if study.spec.hide_ids:
         addresses = say("Names and emails are left out while pseudonyms are on.")
     elif "email" in letters:
-        addresses = say("With an email address: {known:,}.", known=letters["email"].count())
+        addresses = say_count(
+            "{count} has an email address.", "{count:,} have an email address.", int(letters["email"].count())
+        )
     else:
         addresses = say("For their email addresses, add a list of readers as a further file.")
     kept_out = study.spec.without_subjects
-    subjects = say("Kept out: {subjects}.", subjects=quoted(kept_out)) if kept_out else None
+    subjects = say("Books about {subjects} are kept out.", subjects=quoted(kept_out)) if kept_out else None
     has_opt_outs = any(reason.id == "opted-out" for reason in study.loans().reading.unused)
     opted_out = say("Readers who opted out are not listed.") if has_opt_outs else None
     return [answer, together([addresses, opted_out, subjects])]

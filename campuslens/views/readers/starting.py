@@ -6,7 +6,7 @@ from campuslens.canvas import Canvas, Column, Columns
 from campuslens.figures import charts
 from campuslens.views.readers.books import BOOK, READER
 from engine.library import FEWEST_READERS, Around, Finder, ReaderStudy, can_be_told, numbered
-from engine.wording import quoted, say, say_count
+from engine.wording import quoted, say, say_count, together
 
 _BARS = 8
 _INVITED: Columns = {**READER, "borrowed": say("Has borrowed"), "related": say("Related books")}
@@ -27,9 +27,28 @@ def show(study: ReaderStudy, out: Canvas) -> None:
             say("{name} (of {count:,})", name=name, count=size) for name, size in top[["group", "members"]].values
         ]
         out.chart(charts.bars(labels, top["readers"], say("Members who borrowed it")), "groups around")
+        if not out.printed and (rest := _beyond_the_bars(found, top)):
+            out.caption(rest)
     _display(found.display, out)
     if out.named:
         _reading_group(found.invited, out)
+
+
+def _beyond_the_bars(found: Around, bars: pd.DataFrame) -> str:
+    placed = int(found.groups["readers"].sum())
+    rest = [
+        say_count(
+            "{count} more is in another group.",
+            "{count:,} more are in other groups.",
+            placed - int(bars["readers"].sum()),
+        ),
+        say_count(
+            "{count} of its readers is in no group.",
+            "{count:,} of its readers are in no group.",
+            found.readers - placed,
+        ),
+    ]
+    return together(sentence for sentence in rest if sentence.parameters["count"])
 
 
 def _choose(study: ReaderStudy, out: Canvas) -> None:
