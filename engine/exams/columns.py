@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from engine.exams.cohort import Cohort
+from engine.exams.gradebook.activity import LABELS
 from engine.exams.timing import LATE, late_columns
 from engine.wording import say_count
 
@@ -22,6 +23,12 @@ def with_only(cohort: Cohort, names: Collection[str]) -> Cohort:
 def circumstances(cohort: Cohort) -> list[str]:
     """The columns of classes, courses and terms, which tell nothing of a student's own."""
     return [header for role in ("class", "course") if (header := cohort.reading.columns.get(role))]
+
+
+def label_of(cohort: Cohort, name: str) -> str:
+    """A column's header, or words for it if it was worked out from a judge's log."""
+    measures = cohort.log.headers.items() if cohort.log else ()
+    return next((LABELS.get(measure, name) for measure, header in measures if header == name), name)
 
 
 def log_extent(cohort: Cohort) -> str | None:

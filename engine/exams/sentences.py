@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from engine.exams.columns import log_extent
+from engine.exams.columns import label_of, log_extent
+from engine.exams.conditions import described
 from engine.exams.headline import LEAST_STUDENTS
 from engine.exams.outline import Branch
 from engine.exams.phrases import decimals_apart, percent
@@ -59,7 +60,8 @@ def _all_passed(study: "Explanation") -> str:
 def _pattern(study: "Explanation", group: Branch) -> str:
     everybody = study.outline.everybody
     others_rate = (everybody.concerned - group.concerned) / (everybody.students - group.students)
-    contrast = study.phrases.contrast(group.description, group.concerned, group.students, others_rate)
+    where = described(each._replace(factor=label_of(study.cohort, name)) for name, each in group.conditions.items())
+    contrast = study.phrases.contrast(where, group.concerned, group.students, others_rate)
     values = study.records.values[list(group.conditions)].iloc[study.trainer.rows]
     blanks = int(values.isna().any(axis="columns").sum())
     among_others = say("The others include {blanks:,} with a blank there.", blanks=blanks)

@@ -29,6 +29,7 @@ def test_without_this_terms_file_it_says_how_a_list_would_have_done_and_what_to_
     )
     page = Page("exams").upload(("past.csv", "\n".join(["Student ID,Sex,Hours,Score", *rows]))).open_tab("term")
     assert "of the top 15 in a class of 90 failed" in page.text
-    assert "upload this term's students below. What tells most is “Hours”" in page.text
+    assert "if you know “Hours” in time" in page.text
+    assert "upload this term's students below" in page.text
     assert "given no part: “Sex”" in page.text
     assert "brought in on request: “Sex”" in page.set("multiselect", "Let these play a part", ["Sex"]).text

@@ -39,11 +39,11 @@ def paper_of(cohort, maxima=None):
 
 
 def test_shrout_and_fleiss_s_table():
-    """Shrout and Fleiss (1979) give ICC(3,4) = .91 for these six targets and four judges, and that is alpha."""
+    """As in the help for `ICC` in R's psych 2.6.1, whose ICC3k for it is 0.9093155. That is alpha."""
     ratings = [[9, 2, 5, 8], [6, 1, 3, 2], [8, 4, 6, 8], [7, 1, 2, 6], [10, 5, 6, 9], [6, 2, 4, 7]]
     study = exams.analyse(pd.DataFrame(ratings, columns=PLAIN[:4]), pass_mark=18)
     paper = study.paper(dict.fromkeys(PLAIN[:4], 10))
-    assert paper.reliability == pytest.approx(0.91, abs=0.005)
+    assert paper.reliability == pytest.approx(0.9093155)
     # The totals are 24, 12, 26, 16, 30 and 19, so rows 5 and 3 are the top, and rows 2 and 4 the bottom.
     assert paper.questions["discrimination"].tolist() == pytest.approx([0.25, 0.35, 0.35, 0.45])
     assert paper.questions["difficulty"].tolist() == pytest.approx([46 / 60, 15 / 60, 26 / 60, 40 / 60])

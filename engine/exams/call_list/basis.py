@@ -5,8 +5,7 @@ from collections.abc import Collection
 from engine.errors import InputError
 from engine.exams.call_list.protected import is_protected
 from engine.exams.cohort import Cohort
-from engine.exams.columns import log_extent
-from engine.exams.gradebook.activity import LABELS, is_activity
+from engine.exams.columns import label_of, log_extent
 from engine.exams.risk.model import Evidence
 from engine.tables.words import plain
 from engine.wording import quoted, say, together
@@ -35,7 +34,7 @@ def basis(cohort: Cohort, evidence: Evidence, without: Collection[str]) -> str:
     """Which columns were used, the strongest first, and what became of the protected ones."""
     used = list(evidence.signals or cohort.values)
     brought_in = [name for name in protected_in(cohort) if name in used]
-    labels = [LABELS.get(name, name) for name in used] if is_activity(cohort.values) else used
+    labels = [label_of(cohort, name) for name in used]
     return together(
         [
             say("It is learnt from {columns}.", columns=quoted(labels)) if used else None,
