@@ -127,10 +127,12 @@ def test_what_is_no_list_of_numbers_changes_nothing():
     assert page.study.spec.row_values == (1, 2, 4, 8)
 
 
-def test_a_reader_is_shown_only_once_chosen():
+def test_a_real_reader_is_shown_only_once_chosen():
     page = Page("readers").open_tab("reader")
-    assert "Borrowed so far" not in page.text
-    assert "Borrowed so far" in page.set("selectbox", "Reader to show", "R0007").text
+    assert "Borrowed so far" in page.text
+    loans = "reader,book\n" + "".join(f"R{number % 9},B{number % 7}\n" for number in range(30))
+    assert "Borrowed so far" not in page.upload(("loans.csv", loans)).open_tab("reader").text
+    assert "Borrowed so far" in page.set("selectbox", "Reader to show", "R7").text
 
 
 def test_fifty_uploads_leave_only_the_latest_in_memory():
