@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -63,7 +63,7 @@ class Visitor:
         self.requests: list[str] = []
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.page = self.context.new_page()
-        self._runs = 0
+        self._runs, self._is_running = 0, False
         self.page.on("websocket", lambda channel: channel.on("framereceived", self._count_run))
         self.page.goto(f"{server.address}/{path}")
         self._arrive()
@@ -71,7 +71,9 @@ class Visitor:
     def _count_run(self, frame: Any) -> None:
         """Finished runs are counted on the wire, because a quick one never shows in the page."""
         message = ForwardMsg.FromString(frame)
-        self._runs += message.HasField("script_finished") and message.script_finished == message.FINISHED_SUCCESSFULLY
+        has_ended = message.HasField("script_finished") and message.script_finished == message.FINISHED_SUCCESSFULLY
+        self._runs += has_ended
+        self._is_running = message.HasField("new_session") or (self._is_running and not has_ended)
 
     def _arrive(self) -> None:
         """The first run only asks the tab who it is."""
@@ -79,18 +81,24 @@ class Visitor:
         self.settle()
 
     def settle(self) -> None:
+        """A page that runs again for each job that ends looks idle in between, so the wire is asked first."""
+        self._wait_until(lambda: not self._is_running)
         self.page.wait_for_timeout(80)  # for the last elements to reach the page
         self.page.locator("[data-test-script-state=notRunning]").wait_for(state="attached")
 
     @contextmanager
     def answered(self) -> Iterator[None]:
-        runs, deadline = self._runs, time.monotonic() + 240
+        runs = self._runs
         yield
-        while self._runs <= runs:
+        self._wait_until(lambda: self._runs > runs)
+        self.settle()
+
+    def _wait_until(self, is_done: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + 240
+        while not is_done():
             if time.monotonic() > deadline:
                 raise TimeoutError("The page did not finish its run.")
             self.page.wait_for_timeout(10)
-        self.settle()
 
     def click(self, target: Locator, **options: Any) -> None:
         with self.answered():
@@ -124,6 +132,7 @@ class Visitor:
         chooser.value.set_files(paths)
 
     def upload(self, paths: Path | Sequence[Path], uploader: int = 0) -> None:
+        self._wait_until(lambda: not self._is_running)
         with self.answered():
             self.pick(paths, uploader)
 

@@ -61,7 +61,7 @@ def test_a_teacher(visit):
     teacher.press("Use “chinese-workbook.xlsx” instead")
     teacher.upload(FILES / "grades" / "survey.csv", uploader=1)
     assert "too few students" in teacher.finding
-    teacher.page.get_by_text("See what was understood").click()
+    teacher.page.get_by_text("See what was understood").first.click()
     expect(teacher.page.get_by_text("match no student: 1 (“299”)")).to_be_visible()
 
 
