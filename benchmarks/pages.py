@@ -23,7 +23,10 @@ _RUN_TABS = {"Repeated runs": ("Runs", 2), "Parameter sweep": ("Runs a cell", 1)
 
 
 class _Page(NamedTuple):
-    """A study, its input at so many times the usual size, and the steps behind each feature that computes."""
+    """A study, its input at so many times the usual size, and the steps behind each feature that computes.
+
+    A feature is a tab, or a part of one, as in "Tab > Part".
+    """
 
     study: type[Study[Any]]
     spec: Spec
@@ -38,6 +41,7 @@ _PAGES = {
         lambda size: synthetic.submissions(395 * size, 2_317, 65_000 * size),
         {
             UPLOAD: ("classroom", "catalogue"),
+            "The class > The whole class": ("picture",),
             "Lists to send": ("messages", "real_use"),
             "F1 heatmap": ("evaluation", "baseline"),
             "Rules": ("rules", "rule_recommendations"),
@@ -48,13 +52,21 @@ _PAGES = {
         exams.ExamStudy,
         exams.ExamSpec(),
         lambda size: synthetic.marks(550 * size),
-        {UPLOAD: ("analysis",), "Why this split": ("working",)},
+        {UPLOAD: ("analysis", "overview"), "Call list": ("rehearsal",), "Tree > Why this split": ("working",)},
     ),
     "readers": _Page(
         library.ReaderStudy,
         library.ReaderSpec(),
         lambda size: synthetic.loans(1_000 * size, 12_000 * size),
-        {UPLOAD: ("check", "groups", "membership"), "A group": ("reading_lists",), "Compare methods": ("comparison",)},
+        {
+            UPLOAD: ("check", "groups", "membership", "reader_map"),
+            "A group": ("reading_lists",),
+            "The collection": ("trends", "over_time"),
+            "The collection > To buy": ("pressure",),
+            "The collection > Start from a book or subject": ("around",),
+            "To send": ("mailing",),
+            "Compare methods": ("comparison",),
+        },
     ),
     "swarm": _Page(
         swarm.SwarmStudy,
@@ -86,8 +98,12 @@ def _through_the_page(browser: Any, name: str, path: Path) -> Measured:
         visitor.open_tab(first)
         peak_megabytes(server.process)
         measured = {UPLOAD: (timed(visitor.upload, path)[0], peak_megabytes(server.process))}
-        for tab in visitor.tabs[1:]:
-            measured[tab] = timed(_action(visitor, tab))[0], peak_megabytes(server.process)
+        for tab in visitor.tabs:
+            if tab != first:
+                measured[tab] = timed(_action(visitor, tab))[0], peak_megabytes(server.process)
+            for feature in _PAGES[name].steps:
+                if (part := feature.removeprefix(f"{tab} > ")) != feature:
+                    measured[feature] = timed(visitor.open_part, part)[0], peak_megabytes(server.process)
         measured[REPORT] = timed(visitor.download, REPORT)[0], peak_megabytes(server.process)
         visitor.context.close()
     return measured

@@ -59,6 +59,28 @@ def test_a_version_1_workspace_opens_for_ever():
     assert (settings.cohort().outcome.pass_mark, settings.spec.tree.seed) == (65, 4)
 
 
+def test_a_version_2_workspace_opens_for_ever():
+    content = (FILES / "saved" / "version-2.zip").read_bytes()
+    problems = opened("problems", content)
+    lists = problems.study.recommendations()
+    assert (lists["rank"].max(), problems.study.spec.as_of) == (2, "2025-03-20")
+    assert {"P00", "P01", "P02"}.isdisjoint(lists["problem"])
+    assert (lists["link"] == "https://judge.example/p/" + lists["problem"]).all()
+    assert {"min_support", "min_confidence", "f1"} < set(problems.desk.pins[0].grid("heatmap"))
+
+    exams = opened("exams", content)
+    assert exams.finding.startswith("9 of 59 students failed")
+    spec = exams.study.spec
+    assert (spec.scope.group, spec.title, spec.capacity, spec.bring_in) == ("Class A", "Databases", 5, ("Sex",))
+    assert spec.maxima == {"Q1 (5 marks)": 6}
+
+    readers = opened("readers", content).study
+    assert readers.groups().set_index("name")["readers"]["Botanists"] == 19
+    letters = readers.mailing()
+    assert (len(letters), letters["reader"][0], "book_3" in letters) == (59, "anon-01", False)
+    assert "Opera" not in letters.to_csv()
+
+
 def rewritten(content, change):
     output = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(output, "w") as target:
