@@ -14,6 +14,10 @@ _COMPARING = say(
     "rest both by Welch's test and against students dealt at random, at 5% after Holm's correction. All of them "
     "at once are tested by Brown and Forsythe's analysis of variance."
 )
+_RANKING = say(
+    "A call list's risks are a calibrated mean of logistic regressions, boosted trees and random forests, learnt from "
+    "the columns that this term already has, and tested on past students whom they had not seen."
+)
 _METHODS = {
     "tuned": say(
         "A C4.5 decision tree in which every result weighs the same, with its size chosen by cross-validation. Its "
@@ -76,5 +80,5 @@ VIEW = View(
     _controls,
     _answer,
     _tabs,
-    method=lambda study: together([_COMPARING, _METHODS[study.spec.tree.method]], "\n"),
+    method=lambda study: together([_COMPARING, _METHODS[study.spec.tree.method], _RANKING], "\n"),
 )

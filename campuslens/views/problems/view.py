@@ -11,7 +11,8 @@ from engine.wording import say, together
 _METHOD = say(
     "Levels and difficulties are those of a Rasch model of which tried problems were solved, fitted on the whole log. "
     "Lists rest on each student's first accepted submission of each problem. The recommendations blend what students "
-    "solved next, what similar students did, problem numbering and current trends, with weights fitted on this log. "
+    "solved next, what similar students did, problem numbering, current trends, unfinished attempts, and any ratings "
+    "and tags, with weights fitted on this log. "
     "They are tested by learning from the log up to several earlier dates, and comparing each student's three problems "
     "with the next three that the student solved. The heatmap and the rules are the association-rule method of Zhu "
     "Guojin and Ling Xiaochen."
