@@ -162,6 +162,11 @@ class Visitor:
         return self.page.get_by_role("tab").all_inner_texts()
 
     @property
+    def parts(self) -> list[str]:
+        """Those of the open tab."""
+        return self.page.get_by_role("radiogroup", name="Show").first.locator("button").all_inner_texts()
+
+    @property
     def finding(self) -> str:
         return self.page.locator(".st-key-finding").inner_text().replace("\u2060", "")
 

@@ -12,6 +12,7 @@ import pandas as pd
 from benchmarks import synthetic
 from benchmarks.browser import Visitor, chromium, serve
 from benchmarks.harness import Rows, isolated, peak_megabytes, seconds, timed, times
+from campuslens.warmup import warm_up
 from engine import exams, judge, library, swarm
 from engine.spec import Inputs, Spec
 from engine.study import Study
@@ -121,6 +122,7 @@ def _action(visitor: Visitor, tab: str) -> Callable[[], None]:
 
 
 def features() -> Rows:
+    isolated(warm_up)  # or the first server would compile in the background while it is timed
     with TemporaryDirectory() as folder, chromium() as browser:
         for name, page in _PAGES.items():
             paths = {size: Path(folder) / f"{name}-{size}.csv" for size in (1, 10)}

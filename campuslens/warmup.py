@@ -19,21 +19,14 @@ EXPLANATION = say("First use: CampusLens is compiling its methods for this compu
 
 @cache
 def start() -> None:
-    Thread(target=_warm_up, name="warm-up", daemon=True).start()
+    Thread(target=warm_up, name="warm-up", daemon=True).start()
 
 
 def is_done() -> bool:
     return _marker().exists()
 
 
-def _marker() -> Path:
-    # Imported late, like the views: the engine takes a second to load.
-    from engine.compiled import cache_folder
-
-    return cache_folder() / "compiled"
-
-
-def _warm_up() -> None:
+def warm_up() -> None:
     if is_done():
         return
     for card in cards().values():
@@ -41,6 +34,13 @@ def _warm_up() -> None:
     with suppress(OSError):  # numba has found a place of its own, and this only silences the explanation
         _marker().parent.mkdir(parents=True, exist_ok=True)
         _marker().touch()
+
+
+def _marker() -> Path:
+    # Imported late, like the views: the engine takes a second to load.
+    from engine.compiled import cache_folder
+
+    return cache_folder() / "compiled"
 
 
 def _rehearse(card: Card) -> None:

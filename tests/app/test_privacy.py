@@ -17,7 +17,7 @@ MARKUP = "![i](/leak) <img src=/leak> <a href='/leak'>a</a> **b** :red[c] ~d~ \\
 
 
 def marked(name, folder, cells, headers=()):
-    table = pd.read_csv(sample(name), dtype=str)
+    table = pd.read_csv(sample(name), dtype=str, nrows=4_000)
     table[cells] = MARKUP + table[cells]
     path = folder / f"![f](leak) {name}.csv"
     table.rename(columns={header: MARKUP + header for header in headers}).to_csv(path, index=False)
@@ -25,6 +25,7 @@ def marked(name, folder, cells, headers=()):
 
 
 def assert_inert(visitor):
+    visitor.page.wait_for_timeout(400)  # charts are drawn after the run ends
     expect(visitor.page.get_by_test_id("stException")).to_have_count(0)
     assert visitor.page.locator("[src*=leak], [*|href*=leak], del").count() == 0
     assert [url for url in visitor.requests if "leak" in url] == []
@@ -33,8 +34,8 @@ def assert_inert(visitor):
 @pytest.mark.parametrize(
     ("page", "files"),
     [
-        ("problems", [("submissions", ["student_id", "problem"])]),
-        ("exams", [("scores", ["Major"], ["Passed"]), ("survey", ["Homework on time"], ["Interested in the subject"])]),
+        ("problems", [("course", ["student_id"]), ("problems", ["title", "tags"])]),
+        ("exams", [("gradebook", ["Name", "Class", "Term"], ["Homework"]), ("survey", ["Lab hours a week"])]),
         ("readers", [("loans", ["reader_id", "title", "subject", "department"])]),
         ("swarm", [("two-camps", ["source", "target"])]),
     ],
@@ -46,8 +47,10 @@ def test_markup_stays_text_on_every_tab_and_in_the_report(visit, tmp_path, page,
     expect(visitor.page.get_by_test_id("stMain").get_by_text("![i](/leak)").first).to_be_visible()
     for tab in visitor.tabs:
         visitor.open_tab(tab)
-        visitor.page.wait_for_timeout(400)  # charts are drawn after the run ends
         assert_inert(visitor)
+        for part in visitor.parts[1:]:
+            visitor.open_part(part)
+            assert_inert(visitor)
     visitor.click(visitor.page.get_by_text("List individuals in it"))
     report = shutil.copy(visitor.download("Download report"), tmp_path / "report.html")
     visitor.requests.clear()

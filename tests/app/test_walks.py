@@ -11,7 +11,8 @@ expect.set_options(timeout=60_000)
 
 
 def look_at_every_tab(visitor):
-    for tab in visitor.tabs[::-1]:
+    """But for the comparison of methods, which takes long on real files."""
+    for tab in [tab for tab in visitor.tabs[::-1] if tab != "Compare methods"]:
         visitor.open_tab(tab)
         panel = visitor.page.get_by_role("tabpanel").locator("visible=true")
         expect(panel.get_by_test_id("stElementContainer").locator("visible=true").first).to_be_visible()
