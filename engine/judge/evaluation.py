@@ -114,8 +114,8 @@ def compare(
     """
     SEED.check("seed", seed)
     solves, background = with_background(log)
-    splits = protocol.splits(solves)
-    is_tunable = can_tune(splits, protocol)
+    splits, methods = protocol.splits(solves), _named(only)
+    is_tunable = not _UNTUNED.keys().isdisjoint(methods) and can_tune(solves, protocol)
     paper = partial(_tuned_paper, solves, grid, protocol, learn_weight) if is_tunable else _untuned_paper
     fits: metrics.Methods = {
         RANDOM: lambda train, _: at_random(train, seed),
@@ -125,7 +125,7 @@ def compare(
         SEQUENTIAL: lambda train, _: sequential_rules(train),
         DEFAULT: partial(fit_default, background, protocol),
     }
-    wanted = {method if is_tunable else _UNTUNED.get(method, method): fits[method] for method in _named(only)}
+    wanted = {method if is_tunable else _UNTUNED.get(method, method): fits[method] for method in methods}
     return metrics.compare(wanted, splits, HIDDEN, seed, progress, protocol.by_date)
 
 

@@ -1,12 +1,11 @@
 """First solves as a DataFrame that also knows the rest of its log, so that it can stand for the log."""
 
-from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
 
 from engine.judge.attempts import Attempts
-from engine.tables import Sources
+from engine.tables import Sources, each_of
 
 
 class Origin(NamedTuple):
@@ -49,7 +48,7 @@ class Solves(pd.DataFrame):
 
 def origins_of(source: Sources) -> list[Origin]:
     """The logs that these frames were loaded from; none if a solve has been added, removed or altered since."""
-    parts = _parts(source)
+    parts = each_of(source)
     frames = [part for part in parts if isinstance(part, Solves) and part.origins]
     if not frames or len(frames) < len(parts):
         return []
@@ -60,11 +59,7 @@ def origins_of(source: Sources) -> list[Origin]:
 
 
 def had_failures(source: Sources) -> bool:
-    return any(isinstance(part, Solves) and part.had_failures for part in _parts(source))
-
-
-def _parts(source: Sources) -> Sequence[Any]:
-    return source if isinstance(source, list | tuple) else [source]
+    return any(isinstance(part, Solves) and part.had_failures for part in each_of(source))
 
 
 def _checksum(solves: pd.DataFrame) -> int:

@@ -16,7 +16,7 @@ from engine.judge.traits import CONTEXTS, lasting_traits, present_traits
 from engine.progress import Progress, portion
 from engine.ranking.blend import Blend, Recipe, Trait, learn_weights
 from engine.ranking.histories import Histories
-from engine.ranking.holdout import Split, hide_after, hide_last
+from engine.ranking.holdout import Split, distinct, hide_after, hide_last
 from engine.ranking.signals import Signal
 
 _PRIORS = {"sequence": 6, "followers": 2, "next-id": 0.5, "popular": 1}
@@ -69,6 +69,4 @@ def _last_solves(train: Histories) -> list[Split]:
 
 
 def _cut_offs(count: int, train: Histories) -> list[Split]:
-    splits = (hide_after(train, _LATEST_CUT_OFF - _BETWEEN_CUT_OFFS * step, HIDDEN) for step in range(count))
-    # Where many solves share a date, several cut-offs fall on it.
-    return list({len(split.train.events): split for split in splits}.values())
+    return distinct(hide_after(train, _LATEST_CUT_OFF - _BETWEEN_CUT_OFFS * step, HIDDEN) for step in range(count))

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.ranking.histories import Histories
-from engine.ranking.holdout import Split, hide_after, hide_last
+from engine.ranking.holdout import Split, distinct, hide_after, hide_last
 from engine.settings import Settings, setting
 from engine.wording import say
 
@@ -92,8 +92,7 @@ class Protocol(Settings):
             splits = [self._narrowed(hide_after(solves, share, HIDDEN)) for share in CUT_OFFS]
         else:
             splits = [hide_last(solves, HIDDEN * self._admits(solves.lengths))]
-        # Where many solves share a date, several cut-offs fall on it.
-        return list({len(split.train.events): split for split in splits if len(split.scored)}.values())
+        return distinct(split for split in splits if len(split.scored))
 
     def _narrowed(self, split: Split) -> Split:
         kept = np.flatnonzero(self._admits(split.train.lengths[split.scored]))

@@ -12,7 +12,7 @@ from engine.judge.evaluation import METHODS, RuleEvaluation, compare, compare_pe
 from engine.judge.paper import Period, RuleSettings, recommend_by_rules, rules
 from engine.judge.protocol import Protocol
 from engine.judge.submissions import Submissions
-from engine.judge.thresholds import Axes
+from engine.judge.thresholds import Axes, can_tune
 from engine.progress import Progress
 from engine.ranking.metrics import DEFAULT, POPULAR
 from engine.settings import setting
@@ -92,9 +92,7 @@ class Research(Study[OwnSpec]):
         progress: Progress,
     ) -> RuleEvaluation | None:
         """The sweep, and the thresholds that validation chose. None if too few solves are left to validate on."""
-        try:
-            protocol.validation(protocol.splits(submissions.histories))
-        except InputError:
+        if not can_tune(submissions.histories, protocol):
             return None
         return evaluate_rules(submissions, method, grid, protocol, learn_weight, progress=progress)
 

@@ -163,9 +163,9 @@ def tune(
     return tuned(solves_of(log), settings, (supports, confidences), protocol, learn_weight, progress)
 
 
-def can_tune(splits: list[Split], protocol: Protocol) -> bool:
+def can_tune(solves: Histories, protocol: Protocol) -> bool:
     try:
-        protocol.validation(splits)
+        protocol.validation(protocol.splits(solves))
     except InputError:
         return False
     return True

@@ -54,11 +54,6 @@ class Grouping:
         return int(self.partition.communities.max()) + 1
 
     @property
-    def frustration(self) -> float:
-        """The share of the network's edges that the grouping goes against."""
-        return self.partition.energy / len(self.partition.network.signs)
-
-    @property
     def labels(self) -> pd.Series:
         """Each placed reader's community, numbered from 0 by size."""
         return self.partition.labels.rename_axis("reader")

@@ -7,12 +7,12 @@ import pandas as pd
 
 from engine.library.details import About, Detail
 from engine.library.loans import LoanFrame, Loans
-from engine.tables import Sources
+from engine.tables import Sources, each_of
 from engine.wording import say
 
 
 def origins_of(source: Sources) -> list[Loans]:
-    parts = source if isinstance(source, list | tuple) else [source]
+    parts = each_of(source)
     return list(dict.fromkeys(origin for part in parts if isinstance(part, LoanFrame) for origin in part.origins))
 
 

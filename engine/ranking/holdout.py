@@ -1,5 +1,6 @@
 """Hiding events from training, so that a method can be scored on them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -32,3 +33,8 @@ def hide_after(histories: Histories, share: float, next_events: int) -> Split:
     scored = np.flatnonzero((train.lengths > 0) & (later.lengths > 0))
     later = later.take(scored)
     return Split(train, scored, later.where(later.lengths[later.owners] - later.ages <= next_events))
+
+
+def distinct(splits: Iterable[Split]) -> list[Split]:
+    """Where many events share a date, several cut-offs fall on it."""
+    return list({len(split.train.events): split for split in splits}.values())

@@ -3,7 +3,7 @@
 from engine.tables.account import Decision, Reading, Reason
 from engine.tables.export import to_csv, to_workbook
 from engine.tables.files import ENCODINGS
-from engine.tables.reading import Source, Sources, open_each, open_events, open_table, read_table
+from engine.tables.reading import Source, Sources, each_of, open_each, open_events, open_table, read_table
 from engine.tables.table import Table
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Source",
     "Sources",
     "Table",
+    "each_of",
     "open_each",
     "open_events",
     "open_table",

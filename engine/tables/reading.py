@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import pandas as pd
 from pandas.api.types import infer_dtype, is_list_like
@@ -75,8 +75,12 @@ def open_events(
 ) -> tuple[Table, list[Table]]:
     """A table of submissions or loans, and its further files: the `details`, and any lists that came with it."""
     main, lists = lists_apart(_opened(_listed(source), None), kind, is_list)
-    further = [] if details is None else details if isinstance(details, list | tuple) else [details]
-    return open_table(main, join_on=join_on), open_each([*lists, *further])
+    return open_table(main, join_on=join_on), open_each([*lists, *each_of(details)])
+
+
+def each_of(sources: Sources | None) -> list[Any]:
+    """None, one source or several, as a list."""
+    return [] if sources is None else list(sources) if isinstance(sources, list | tuple) else [sources]
 
 
 def _listed(source: Sources) -> list[Source]:

@@ -11,7 +11,7 @@ from engine.exams.gradebook.headers import says
 from engine.exams.gradebook.identity import Identity, class_column, identify, name_columns, student_question
 from engine.exams.gradebook.marks import has_digits, sorted_answers
 from engine.exams.gradebook.survey import Join, join_log, join_survey, with_survey_key
-from engine.tables import Reading, Reason, Sources, Table, open_each, open_table
+from engine.tables import Reading, Reason, Sources, Table, each_of, open_each, open_table
 from engine.tables.joins import JoinOn, check_files
 from engine.tables.roles import recognise
 from engine.tables.systems import matches, real_records, system_of
@@ -58,8 +58,7 @@ def logs_apart(source: Sources, further: Sources | None) -> tuple[Sources, Sourc
     logs = list(filter(is_log, files))
     if len(logs) in (0, len(files)):
         return files, further
-    given = [] if further is None else further if isinstance(further, list | tuple) else [further]
-    return [file for file in files if file not in logs], [*given, *logs]
+    return [file for file in files if file not in logs], [*each_of(further), *logs]
 
 
 def open_gradebook(source: Sources, join_on: JoinOn | None) -> tuple[Table, Reading]:
